@@ -20,10 +20,14 @@ dependencies:
   - spdlog=1.17
   - tomlplusplus=3.3
   # Tests
-  - gtest=1.18
+  - gtest=1.17  # rapidcheck is built against this one
   - libboost-devel=1.91
   - pari=2.17
   - pytest=9
+  - rapidcheck=2023.4
+  # Benchmarks
+  - benchmark=1.9
+  - ntl=11.6
   # Linters
   - clang-22=22.1  # for the built-in headers that clang-tidy needs
   - clang-tools=22.1
