@@ -18,6 +18,7 @@ add_library(ecc2k_common STATIC
   instance.cpp
   instance_file.cpp
   integer.cpp
+  key_values.cpp
   linear_map.cpp
   log.cpp
   normal_basis.cpp
@@ -27,7 +28,8 @@ add_library(ecc2k_common STATIC
   signals.cpp
   statistics.cpp
   text.cpp
-  version.cpp)
+  version.cpp
+  walkable.cpp)
 target_include_directories(ecc2k_common SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
 target_link_libraries(ecc2k_common
   PUBLIC ${GMPXX_LIBRARY} ${GMP_LIBRARY} Threads::Threads

@@ -5,20 +5,17 @@
 #include "common/error.hpp"
 #include "common/log.hpp"
 #include "common/statistics.hpp"
+#include "common/walkable.hpp"
 
 namespace ecc2k {
 namespace {
 
 const Field& walkable_field(const Instance& instance) {
   if (NormalBasis::exists(instance.m())) return instance.curve.field();
-  std::string degrees;
-  for (int m = 11; m <= kMaxDegree; ++m) {
-    if (is_prime(m) && NormalBasis::exists(m)) degrees += std::format("{}{}", degrees.empty() ? "" : ", ", m);
-  }
   throw Error(ExitCode::kBadInput,
-              std::format("{}: the field GF(2^{}) is unsupported for walks: it has no type-II normal basis. "
-                          "Those with m = {} have one",
-                          instance.name, instance.m(), degrees));
+              std::format("{}: the instance is valid, but no engine can walk it. GF(2^{}) is unsupported: it has no "
+                          "type-II normal basis. The fast engines walk m = {}, and --engine reference walks m = {}",
+                          instance.name, instance.m(), list_degrees(kFastDegrees), list_degrees(walkable_degrees())));
 }
 
 }  // namespace

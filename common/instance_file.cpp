@@ -1,144 +1,143 @@
 #include "common/instance_file.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cctype>
 #include <format>
-#include <map>
-#include <set>
 
 #include "common/builtin_instances.hpp"
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/key_values.hpp"
 #include "common/text.hpp"
 
 namespace ecc2k {
 namespace {
 
-constexpr std::array<std::string_view, 10> kKeys = {"m", "f", "a", "b", "h", "n", "P_x", "P_y", "Q_x", "Q_y"};
-
-/// The text without the characters in `dropped`.
-std::string without(std::string_view text, std::string_view dropped) {
-  std::string kept(text);
-  std::erase_if(kept, [&](char c) { return dropped.find(c) != std::string_view::npos; });
-  return kept;
-}
-
-/// P_x, px and P x are one key.
-std::string key_letters(std::string_view key) { return lower_case(without(key, " _")); }
-
-/// The value of each key, and where it stands. Other lines are titles, rules, page numbers or Certicom's seeds.
-class Entries {
- public:
-  Entries(std::string_view text, std::string name) : name_(std::move(name)) {
-    int number = 0;
-    for (const std::string_view line : split(text, '\n')) add(line.substr(0, line.find('#')), ++number);
-    for (const std::string_view key : kKeys) {
-      if (entries_.contains(key)) continue;
-      throw Error(
-          ExitCode::kBadInput,
-          std::format("{}: there is no line `{} = ...`; an instance needs m, f, a, b, h, n, P_x, P_y, Q_x and Q_y",
-                      name_, key));
-    }
-  }
-
-  std::string_view value(std::string_view key) const { return entries_.at(key).value; }
-  Integer hex(std::string_view key) const { return parse_hex(value(key), label(key), entries_.at(key).column); }
-  /// "bad.txt:7: P_x"
-  std::string label(std::string_view key) const { return std::format("{} {}", place(key), key); }
-
-  void require(bool holds, std::string_view key, std::string_view otherwise) const {
-    if (!holds) throw Error(ExitCode::kBadInput, std::format("{} {}", place(key), otherwise));
-  }
-
- private:
-  struct Entry {
-    std::string_view value;
-    int line;
-    std::size_t column;
-  };
-
-  std::string place(std::string_view key) const { return std::format("{}:{}:", name_, entries_.at(key).line); }
-
-  void add(std::string_view line, int number) {
-    const std::size_t sign = line.find_first_of(":=");
-    if (sign == std::string_view::npos) return;
-    const auto key = std::ranges::find(kKeys, key_letters(line.substr(0, sign)), key_letters);
-    if (key == kKeys.end()) return;
-    const std::size_t start = sign + (line.substr(sign).starts_with(":=") ? 2 : 1);
-    const auto [entry, added] = entries_.try_emplace(*key, Entry{line.substr(start), number, start + 1});
-    if (added) return;
-    throw Error(ExitCode::kBadInput,
-                std::format("{}:{}: {} was already given on line {}; a file holds one instance, with each key once",
-                            name_, number, *key, entry->second.line));
-  }
-
-  std::string name_;
-  std::map<std::string_view, Entry> entries_;
-};
-
-/// The exponents of a sum such as x^131 + x^13 + x^2 + x + 1, descending. The variable may be any letter.
-std::vector<int> read_exponents(const Entries& in) {
-  const std::string polynomial = without(in.value("f"), " {}");
-  std::set<int, std::greater<>> exponents;
-  for (const std::string_view term : split(polynomial, '+')) {
-    const bool variable = !term.empty() && std::isalpha(static_cast<unsigned char>(term[0])) != 0;
-    in.require(term == "1" || (variable && (term.size() == 1 || term[1] == '^')), "f",
-               std::format("f has the term '{}'; write it like x^131 + x^13 + x^2 + x + 1", term));
-    int exponent = variable ? 1 : 0;
-    if (term.size() > 1)
-      exponent = static_cast<int>(parse_decimal(term.substr(2), in.label("f") + "'s exponent", kMaxDegree));
-    in.require(exponents.insert(exponent).second, "f", std::format("f has two terms of degree {}", exponent));
-  }
-  return {exponents.begin(), exponents.end()};
-}
-
-Field read_field(const Entries& in) {
-  const int m = static_cast<int>(parse_decimal(in.value("m"), in.label("m"), kMaxDegree));
-  in.require(m > 10 && is_prime(m), "m", std::format("m = {} is unsupported: it must be a prime above 10", m));
-  const std::vector<int> exponents = read_exponents(in);
+Field read_field(const KeyValues& in, int m) {
+  const std::vector<int> exponents = in.exponents("f");
   in.require(exponents.front() == m, "f", std::format("f has degree {}, but m = {}", exponents.front(), m));
   Field field(exponents);
   in.require(field.is_irreducible(), "f", "f is reducible, so it does not define a field");
   return field;
 }
 
-Curve read_curve(const Entries& in) {
-  Field field = read_field(in);
-  in.require(in.hex("a") <= 1, "a", "a must be 0 or 1: only Koblitz curves are supported");
-  in.require(in.hex("b") == 1, "b", "b must be 1: only Koblitz curves are supported");
-  return {std::move(field), to_element(in.hex("a")), Element::unit(0)};
+Element read_element(const KeyValues& in, std::string_view key, int m) {
+  const Integer value = in.hex(key);
+  in.require(bit_length(value) <= m, key, std::format("{} has {} bits, but m = {}", key, bit_length(value), m));
+  return to_element(value);
 }
 
-Integer read_order(const Entries& in, int m, int a) {
+/// n, on a curve whose number of points is known.
+Integer read_factor(const KeyValues& in, const Integer& points) {
   const Integer n = in.hex("n");
-  const Integer points = koblitz_order(m, a);
-  in.require(
-      n > 2 && points % n == 0, "n",
-      std::format("n is the wrong order: it must be an odd prime factor of the curve's order, {}", to_hex(points)));
-  in.require(is_prime(n), "n", "n is composite; the order of P must be prime");
-  const Integer cofactor = points / n;
-  in.require(cofactor % n != 0, "n", "n is unsupported: its square divides the curve's order");
-  in.require(in.hex("h") == cofactor, "h",
-             std::format("h is wrong: the curve's order divided by n is {}", to_hex(cofactor)));
+  const std::string rule = std::format("it must be an odd prime factor of the curve's order, {}", to_hex(points));
+  in.require(n <= 2 || n > points || is_prime(n), "n", "n is composite, so it is the wrong order: " + rule);
+  in.require(n > 2 && points % n == 0, "n", "n is the wrong order: " + rule);
+  if (in.has("h")) {
+    const Integer cofactor = points / n;
+    in.require(in.hex("h") == cofactor, "h",
+               std::format("h is wrong: the curve's order divided by n is {}", to_hex(cofactor)));
+  }
   return n;
 }
 
-Point read_point(const Entries& in, const Curve& curve, const Integer& n, std::string_view name) {
-  const auto coordinate = [&](const std::string& key) {
-    const Integer value = in.hex(key);
-    const int m = curve.field().degree();
-    in.require(bit_length(value) <= m, key, std::format("{} has {} bits, but m = {}", key, bit_length(value), m));
-    return to_element(value);
-  };
+/// n, on any curve. By Hasse's theorem the number of points is within 2 sqrt(2^m) of 2^m + 1.
+Integer read_order(const KeyValues& in, const Curve& curve) {
+  const int m = curve.field().degree();
+  if (curve.a().degree() <= 0 && curve.b().degree() == 0) {
+    return read_factor(in, koblitz_order(m, curve.a().is_zero() ? 0 : 1));
+  }
+  const Integer size = Integer(1) << m;
+  const Integer reach = sqrt(Integer(4 * size));
+  const Integer n = in.hex("n");
+  in.require(
+      n > 2 && n <= size + 1 + reach, "n",
+      std::format("n is the wrong order: it must be an odd prime, and at most {}", to_hex(Integer(size + 1 + reach))));
+  in.require(is_prime(n), "n", "n is composite; the order of P must be prime, or else leave n out");
+  if (in.has("h")) {
+    const Integer points = in.hex("h") * n;
+    in.require(points % 2 == 0 && abs(points - size - 1) <= reach, "h",
+               std::format("h or n is wrong: no such curve over GF(2^{}) has h * n points", m));
+  }
+  return n;
+}
+
+/// Nothing if neither coordinate is given.
+std::optional<Point> read_point(const KeyValues& in, const Curve& curve, const std::optional<Integer>& n,
+                                std::string_view name) {
   const std::string x = std::format("{}_x", name);
-  const Point point{coordinate(x), coordinate(std::format("{}_y", name))};
+  const std::string y = std::format("{}_y", name);
+  if (!in.has(x) && !in.has(y)) return std::nullopt;
+  const std::string_view keys[] = {x, y};
+  in.require_keys(keys, "a point needs both its coordinates");
+  const int m = curve.field().degree();
+  const Point point{read_element(in, x, m), read_element(in, y, m)};
   in.require(
       curve.contains(point), x,
       std::format("{0} is not on the curve; check {0}_x and {0}_y, which must be in the polynomial basis", name));
-  in.require(curve.multiply(n, point).infinite, x,
+  in.require(!n || curve.multiply(*n, point).infinite, x,
              std::format("{} has the wrong order: it is on the curve, but outside the subgroup of order n", name));
   return point;
+}
+
+Instance read_instance(const KeyValues& in, const std::string& name) {
+  in.require_keys(KeyValues::kKeys, "an instance needs m, f, a, b, h, n, P_x, P_y, Q_x and Q_y");
+  const int m = in.decimal("m", kMaxDegree);
+  in.require(m > 10 && is_prime(m), "m", std::format("m = {} is unsupported: it must be a prime above 10", m));
+  Field field = read_field(in, m);
+  in.require(in.hex("a") <= 1, "a", "a must be 0 or 1: only Koblitz curves are supported, except by `calc`");
+  in.require(in.hex("b") == 1, "b", "b must be 1: only Koblitz curves are supported, except by `calc`");
+  const Curve curve(std::move(field), to_element(in.hex("a")), Element::unit(0));
+  const Integer n = read_order(in, curve);
+  const Integer cofactor = in.hex("h");
+  in.require(cofactor % n != 0, "n", "n is unsupported: its square divides the curve's order");
+  const Point base = *read_point(in, curve, n, "P");
+  const Point target = *read_point(in, curve, n, "Q");
+  return {name, curve, cofactor, n, base, target, frobenius_eigenvalue(m, curve.a().is_zero() ? 0 : 1, n)};
+}
+
+CurveFile read_curve_file(const KeyValues& in, const std::string& name) {
+  in.require_keys(std::span(KeyValues::kKeys).first(4), "a curve needs m, f, a and b");
+  const int m = in.decimal("m", kMaxDegree);
+  in.require(m >= 2, "m", std::format("m = {} is unsupported: it must be from 2 to {}", m, kMaxDegree));
+  const Curve curve{read_field(in, m), read_element(in, "a", m), read_element(in, "b", m)};
+  in.require(!curve.b().is_zero(), "b", "b is 0, which makes the curve singular");
+  const auto n = in.has("n") ? std::optional(read_order(in, curve)) : std::nullopt;
+  const auto h = in.has("h") ? std::optional(in.hex("h")) : std::nullopt;
+  return {name, curve, h, n, read_point(in, curve, n, "P"), read_point(in, curve, n, "Q")};
+}
+
+/// A line of bare digits is the rest of the number above it, or else stray text such as a date. A point on the curve
+/// tells which. If there is none, or neither reading is sound, the first stands.
+template <class Result>
+Result read_either_way(Result (*read)(const KeyValues&, const std::string&), std::string_view text,
+                       const std::string& name) {
+  KeyValues in(text, name);
+  try {
+    return read(in, name);
+  } catch (const Error& first) {
+    if (!(in.has("P_x") || in.has("Q_x")) || !in.drop_wrapped_digits()) throw;
+    try {
+      return read(in, name);
+    } catch (const Error&) {
+      throw Error(first);
+    }
+  }
+}
+
+template <class Result>
+Result load_with(Result (*parse)(std::string_view, const std::string&), const std::string& name_or_path) {
+  const std::string lower = lower_case(name_or_path);
+  std::error_code unknown;
+  const bool is_file = std::filesystem::exists(name_or_path, unknown) || unknown;
+  std::string names;
+  for (const BuiltinInstance& builtin : builtin_instances()) {
+    if (builtin.name == name_or_path || (builtin.name == lower && !is_file)) return parse(builtin.text, lower);
+    names += std::format("{}{}", names.empty() ? "" : ", ", builtin.name);
+  }
+  if (!is_file) {
+    throw Error(ExitCode::kBadInput,
+                std::format("{} is neither a file nor a built-in instance ({})", name_or_path, names));
+  }
+  return parse(read_text_file(name_or_path, kMaxInstanceBytes, "instance"), name_or_path);
 }
 
 /// In groups of eight digits, as Certicom prints them.
@@ -151,31 +150,16 @@ std::string grouped_hex(const Integer& value, int bits) {
 }  // namespace
 
 Instance parse_instance(std::string_view text, const std::string& name) {
-  const Entries in(text, name);
-  const Curve curve = read_curve(in);
-  const int m = curve.field().degree();
-  const int a = curve.a().is_zero() ? 0 : 1;
-  const Integer n = read_order(in, m, a);
-  const Point base = read_point(in, curve, n, "P");
-  const Point target = read_point(in, curve, n, "Q");
-  return {name, curve, in.hex("h"), n, base, target, frobenius_eigenvalue(m, a, n)};
+  return read_either_way(read_instance, text, name);
 }
 
-Instance load_instance(const std::string& name_or_path) {
-  const std::string lower = lower_case(name_or_path);
-  std::error_code unknown;
-  const bool is_file = std::filesystem::exists(name_or_path, unknown) || unknown;
-  std::string names;
-  for (const BuiltinInstance& builtin : builtin_instances()) {
-    if (builtin.name == name_or_path || (builtin.name == lower && !is_file)) return parse_instance(builtin.text, lower);
-    names += std::format("{}{}", names.empty() ? "" : ", ", builtin.name);
-  }
-  if (!is_file) {
-    throw Error(ExitCode::kBadInput,
-                std::format("{} is neither a file nor a built-in instance ({})", name_or_path, names));
-  }
-  return parse_instance(read_text_file(name_or_path, kMaxInstanceBytes, "instance"), name_or_path);
+Instance load_instance(const std::string& name_or_path) { return load_with(parse_instance, name_or_path); }
+
+CurveFile parse_curve_file(std::string_view text, const std::string& name) {
+  return read_either_way(read_curve_file, text, name);
 }
+
+CurveFile load_curve_file(const std::string& name_or_path) { return load_with(parse_curve_file, name_or_path); }
 
 std::string format_instance(const Instance& instance) {
   std::string f;

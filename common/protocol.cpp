@@ -274,10 +274,14 @@ std::string read_token_file(const std::filesystem::path& path) {
     ++number;
     const std::string_view word = trim(line);
     if (word.empty() || word.starts_with('#')) continue;
-    if (!token.empty() || !std::ranges::all_of(word, [](char c) { return c != ' ' && is_printable(c); })) {
+    const auto require = [&](bool holds, const char* otherwise) {
+      if (holds) return;
       throw Error(ExitCode::kBadInput,
-                  std::format("{}:{}: a token file holds one word of ASCII, and nothing else", path.string(), number));
-    }
+                  std::format("{}:{}: a token file holds one word of ASCII, but {}", path.string(), number, otherwise));
+    };
+    require(token.empty(), "this is a second line; remove one, or begin it with #");
+    require(word.find(' ') == std::string_view::npos, "this line has a space; keep only the token");
+    require(std::ranges::all_of(word, is_printable), "this line has another character; copy the token again");
     token = word;
   }
   if (token.empty()) {

@@ -16,9 +16,14 @@ std::u32string decode_utf16(ByteView bytes, bool big_endian) {
   std::u32string text;
   for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
     const char32_t unit = big_endian ? bytes[i] << 8 | bytes[i + 1] : bytes[i + 1] << 8 | bytes[i];
-    // No parameter is written with a character that needs a surrogate pair.
-    text += unit >= 0xd800 && unit < 0xe000 ? U'\ufffd' : unit;
+    const bool completes_pair = unit >> 10 == 0x37 && !text.empty() && text.back() >> 10 == 0x36;
+    if (completes_pair) {
+      text.back() = 0x10000 + ((text.back() & 0x3ff) << 10 | (unit & 0x3ff));
+    } else {
+      text += unit;
+    }
   }
+  std::ranges::replace_if(text, [](char32_t code) { return code >= 0xd800 && code < 0xe000; }, U'\ufffd');
   return text;
 }
 
@@ -54,10 +59,14 @@ void append_utf8(std::string& text, char32_t code) {
   for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
 }
 
-std::string describe_stray(char c, std::size_t column) {
+/// Of the character that `rest` begins with.
+std::string describe_stray(std::string_view rest, std::size_t column) {
+  const char c = rest[0];
   if (c == 'O' || c == 'o') return std::format("the letter {} at column {}; did you mean 0?", c, column);
   if (c == 'l' || c == 'I') return std::format("the letter {} at column {}; did you mean 1?", c, column);
-  const std::string name = std::isgraph(static_cast<unsigned char>(c)) ? std::format("'{}'", c) : "a character";
+  const std::string name = std::isgraph(static_cast<unsigned char>(c))
+                               ? std::format("'{}'", c)
+                               : std::format("the character U+{:04X}", std::uint32_t{decode_utf8(as_bytes(rest))[0]});
   return std::format("{} at column {}, which is not a hexadecimal digit", name, column);
 }
 
@@ -114,7 +123,8 @@ Integer parse_hex(std::string_view text, std::string_view what, std::size_t firs
     } else if (std::isxdigit(static_cast<unsigned char>(text[i]))) {
       digits += text[i];
     } else if (text[i] != ' ') {
-      throw Error(ExitCode::kBadInput, std::format("{} has {}", what, describe_stray(text[i], first_column + i)));
+      throw Error(ExitCode::kBadInput,
+                  std::format("{} has {}", what, describe_stray(text.substr(i), first_column + i)));
     }
   }
   if (digits.empty()) throw Error(ExitCode::kBadInput, std::format("{} has no hexadecimal digits", what));

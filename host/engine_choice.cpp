@@ -5,21 +5,23 @@
 #include "common/error.hpp"
 #include "common/fast/slot_engine.hpp"
 #include "common/log.hpp"
+#include "common/walkable.hpp"
 #include "host/cpu/cpu_slots.hpp"
 #include "host/reference_engine.hpp"
 
 namespace ecc2k {
 namespace {
 
+static_assert(std::ranges::equal(kFastDegrees, cpu::kDegrees),
+              "messages name the cpu engine's fields as the fast ones");
+
 bool contains(std::span<const int> degrees, int m) { return std::ranges::find(degrees, m) != degrees.end(); }
 
 void require_field(std::string_view engine, std::span<const int> degrees, int m) {
   if (contains(degrees, m)) return;
-  std::string list;
-  for (const int degree : degrees) list += std::format("{}{}", list.empty() ? "" : ", ", degree);
   throw Error(ExitCode::kBadInput,
               std::format("the field GF(2^{}) is unsupported by the {} engine, which walks m = {}; try --engine {}", m,
-                          engine, list, contains(cpu::kDegrees, m) ? "cpu" : "reference"));
+                          engine, list_degrees(degrees), contains(cpu::kDegrees, m) ? "cpu" : "reference"));
 }
 
 constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();

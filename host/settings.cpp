@@ -39,16 +39,25 @@ std::string locate(const std::string& path, const std::filesystem::path& file) {
   return path.starts_with("~/") && home != nullptr ? home + path.substr(1) : (file.parent_path() / path).string();
 }
 
+/// The library's own words can quote the line, and a token is sometimes put where its file's name belongs.
+std::string describe(const toml::parse_error& error, std::string_view text) {
+  if (error.description().find("redefine") != std::string_view::npos) return "this setting is given twice";
+  const toml::source_position& place = error.source().begin;
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::string_view line = place.line - 1 < lines.size() ? lines[place.line - 1] : "";
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  const char* const advice = has("“") || has("”") || has("‘") || has("’") ? "use straight quotes, not curly ones"
+                             : has("=") ? "write name = \"value\", or a number in digits alone"
+                                        : "write name = \"value\", or begin a remark with #";
+  return std::format("this is not TOML from column {} on; {}", place.column, advice);
+}
+
 toml::table parse(const std::filesystem::path& file) {
+  const std::string text = read_text_file(file, kMostBytes, "settings");
   try {
-    return toml::parse(read_text_file(file, kMostBytes, "settings"));
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    // The library's own words can quote the line, and a token is sometimes put where its file's name belongs.
-    const toml::source_position& place = error.source().begin;
-    const bool repeated = error.description().find("redefine") != std::string_view::npos;
-    refuse(std::format("{}:{}", file.string(), place.line),
-           repeated ? "this setting is given twice"
-                    : std::format("this is not TOML from column {} on; write name = \"value\"", place.column));
+    refuse(std::format("{}:{}", file.string(), error.source().begin.line), describe(error, text));
   }
 }
 
@@ -67,9 +76,9 @@ Settings::Settings(const std::optional<std::filesystem::path>& file, const std::
       refuse(source, std::format("there is no setting '{}'; see `ecc2k run --help`", key.str()));
     const std::string text = to_text(node, name, source);
     if (trim(text).empty()) refuse(source, name + " is empty; give it a value, or remove it");
-    if (!from_file_.try_emplace(name, is_path(name) ? locate(text, *file) : std::string(trim(text)), source).second) {
-      refuse(source, "this setting is given twice");
-    }
+    const auto [entry, added] =
+        from_file_.try_emplace(name, is_path(name) ? locate(text, *file) : std::string(trim(text)), source);
+    if (!added) refuse(source, "this setting is given twice, also at " + entry->second.source);
   }
 }
 

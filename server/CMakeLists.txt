@@ -5,6 +5,7 @@ find_program(ECC2K_INITDB initdb DOC "The initdb of the PostgreSQL that the serv
 add_library(ecc2k_server STATIC
   attachment.cpp
   auditor.cpp
+  calc.cpp
   chore.cpp
   commands.cpp
   data_directory.cpp

@@ -1,5 +1,6 @@
 #include "server/commands.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <format>
 #include <iostream>
@@ -9,6 +10,7 @@
 #include "common/replay.hpp"
 #include "common/statistics.hpp"
 #include "common/text.hpp"
+#include "common/walkable.hpp"
 #include "server/store/plan.hpp"
 
 namespace ecc2k::server {
@@ -24,6 +26,9 @@ void print_walk_facts(const Campaign& campaign) {
   print_fact("step limit", std::to_string(campaign.max_steps()));
   print_fact("expected points", magnitude(expected_points(campaign)));
   print_fact("campaign fingerprint", to_hex(campaign.fingerprint()));
+  if (std::ranges::find(kFastDegrees, campaign.instance().m()) == kFastDegrees.end()) {
+    print_fact("engines", "only --engine reference; the fast ones walk m = " + list_degrees(kFastDegrees));
+  }
 }
 
 /// A walk has no memory: however far it has come, one mean length is expected to be left.
@@ -121,12 +126,6 @@ ExitCode resolve_command(const Campaign& campaign, Seed first, Seed second) {
   const Resolution resolution = resolve(campaign, first_walk, first == second ? first_walk : walk(second));
   std::cout << describe(resolution) << '\n';
   return resolution.k ? ExitCode::kDone : ExitCode::kFailed;
-}
-
-ExitCode multiply_command(const Instance& instance, const Integer& k) {
-  const Point p = instance.curve.multiply(modulo(k, instance.order), instance.base);
-  std::cout << (p.infinite ? "infinity" : to_hex(p.x) + ' ' + to_hex(p.y)) << '\n';
-  return ExitCode::kDone;
 }
 
 }  // namespace ecc2k::server

@@ -1,5 +1,6 @@
 #include "common/instance_file.hpp"
 #include "server/arguments.hpp"
+#include "server/calc.hpp"
 #include "server/commands.hpp"
 
 namespace ecc2k::server {
@@ -11,6 +12,7 @@ struct Arguments {
   std::optional<int> cutoff;
   std::string seed, other_seed;
   std::string operation;
+  std::vector<std::string> operands;
   std::optional<std::string> k;
 
   Campaign campaign() const { return Campaign(load_instance(instance), cutoff); }
@@ -50,12 +52,15 @@ void add_resolve(CommandLine& program, Arguments& in) {
 }
 
 void add_calc(CommandLine& program, Arguments& in) {
-  CLI::App& command = program.add("calc", "Calculate on an instance's curve", [&in] {
-    return multiply_command(load_instance(in.instance), parse_hex(*in.k, "K"));
-  });
+  CLI::App& command = program.add("calc", "Calculate on any curve y^2 + xy = x^3 + ax^2 + b up to GF(2^571)",
+                                  [&in] { return calc_command(in.instance, in.operation, in.operands); });
   add_instance_argument(command, in.instance)->required();
-  command.add_option("OPERATION", in.operation, "mul prints X Y of [K]P")->required()->check(CLI::IsMember({"mul"}));
-  add_text_option(command, "K", in.k, "In hexadecimal")->required();
+  command.add_option("OPERATION", in.operation, "One of those below")->required();
+  command.add_option("OPERANDS", in.operands, "As the operation takes them");
+  // CLI11 would refill a footer as a paragraph, and the table would lose its columns.
+  command.formatter_fn([](const CLI::App* app, const std::string& name, CLI::AppFormatMode mode) {
+    return CLI::Formatter().make_help(app, name, mode) + '\n' + calc_help();
+  });
 }
 
 int run(int count, char** arguments) {

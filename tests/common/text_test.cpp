@@ -14,6 +14,11 @@ TEST(Text, KeepsOtherScriptsAsUtf8) {
   EXPECT_EQ(decode_text(as_bytes("a\r\n\r\nb\rc\u200b\u2009d")), "a\n\nb\nc d");
 }
 
+TEST(Text, JoinsSurrogatePairs) {
+  EXPECT_EQ(decode_text(Bytes{0xff, 0xfe, 0x35, 0xd8, 0x3d, 0xdd, 'a', 0}), "𝔽a");
+  EXPECT_EQ(decode_text(Bytes{0xfe, 0xff, 0xd8, 0x35, 0, 'a', 0xdd, 0x3d}), "\ufffda\ufffd");
+}
+
 TEST(Text, ReadsDurations) {
   for (const auto& [text, seconds] : {std::pair{"90s", 90.0},
                                       {"90", 90},

@@ -1,6 +1,7 @@
 ecc2k_add_pytest(test_commands.py)
 ecc2k_add_pytest(test_campaigns.py)
 ecc2k_add_pytest(test_cards.py)
+ecc2k_add_pytest(test_instance_files.py)
 ecc2k_add_pytest(test_keeping_work.py)
 ecc2k_add_pytest(test_settings.py)
 ecc2k_add_pytest(test_profile.py)

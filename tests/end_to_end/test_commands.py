@@ -167,7 +167,7 @@ def test_bad_usage_exits_2_with_its_cause(arguments, cause):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("4D077BE8", "4D077BE9", "bad.txt:7: P is not on the curve"), ("CE1F", "CE21", "bad.txt:6: n is the wrong order")],
+    [("4D077BE8", "4D077BE9", "bad.txt:7: P is not on the curve"), ("CE1F", "CE21", "bad.txt:6: n is composite")],
 )
 def test_a_bad_instance_exits_2_with_its_cause(tmp_path, old, new, cause):
     (tmp_path / "bad.txt").write_text((VECTORS / "instances/practice-39.txt").read_text().replace(old, new))

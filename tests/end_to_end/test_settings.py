@@ -84,7 +84,11 @@ def test_flags_come_before_variables_and_those_before_the_file(server, tmp_path)
         ('token = "s3cret"', "bad.toml:1: the token belongs in a file"),
         ('[client]\nengine = "cpu"', "bad.toml:1: settings have no sections"),
         ("threads = 1\nthreads = 2", "bad.toml:2: this setting is given twice"),
-        ("max-time = 1\nmax_time = 2", "this setting is given twice"),
+        ("max-time = 1\nmax_time = 2", "bad.toml:2: this setting is given twice, also at "),
+        ("token-file = “s3cret”", "bad.toml:1: this is not TOML from column 14 on; use straight quotes"),
+        ("threads = 1O", "a number in digits alone"),
+        ("My node\nthreads = 1", "bad.toml:1: this is not TOML from column 4 on; write name"),
+        pytest.param("#" * 65537, "bad.toml: cannot read the settings: it is larger than 65536 bytes", id="large"),
         ('max-time = "soon"', "bad.toml:1: --max-time must be"),
         ("threads = -1", "bad.toml:1: --threads must be"),
         ("threads = [1, 2]", "bad.toml:1: threads must be text in quotes"),
@@ -107,6 +111,33 @@ def test_bad_settings_exit_2_before_any_connection(tmp_path, text, cause):
     message = run("ecc2k", "run", "--config", tmp_path / "bad.toml", code=2).stderr
     assert cause in message
     assert "s3cret" not in message
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("s3cret\n\ns3cret\n", "token:3: a token file holds one word of ASCII, but this is a second line"),
+        ("# mine\ntoken = s3cret\n", "token:2: a token file holds one word of ASCII, but this line has a space"),
+        ("“s3cret”", "token:1: a token file holds one word of ASCII, but this line has another character"),
+        ("# s3cret\n", "token: the token file is empty"),
+        pytest.param("s3cret" * 683, "token: cannot read the token file: it is larger than 4096 bytes", id="large"),
+    ],
+)
+def test_a_bad_token_file_exits_2_without_showing_it(server, tmp_path, text, cause):
+    (tmp_path / "token").write_text(text, encoding="utf-8")
+    options = ["--server", server.url, "--token-file", tmp_path / "token", "--output", tmp_path / "lease"]
+    message = run("ecc2k", "lease", *options, "--seeds", 1, code=2).stderr
+    assert cause in message
+    assert "s3cret" not in message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_settings_and_a_token_may_come_from_windows(server, tmp_path, encoding):
+    (tmp_path / "🔑").write_text(f"# The lab's\n\n\t{server.token}\u00a0\n", encoding=encoding, newline="\r\n")
+    settings = f'# A node\n\nTOKEN_FILE\t=\u00a0"🔑"\nserver = "{server.url}"\n'
+    (tmp_path / "client.toml").write_text(settings, encoding=encoding, newline="\r\n")
+    run("ecc2k", "lease", "--config", tmp_path / "client.toml", "--seeds", 1, "--output", tmp_path / "lease")
+    assert (tmp_path / "lease").exists()
 
 
 def test_a_bad_variable_is_named():

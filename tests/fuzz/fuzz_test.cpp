@@ -152,5 +152,17 @@ TEST(Fuzz, Checkpoint) {
 
 TEST(Fuzz, Import) { run(fuzz_import, {sample("export")}, 600); }
 
+TEST(Fuzz, Instance) {
+  const std::string clean = format_instance(load_instance("practice-21"));
+  const std::string pasted = "Title\nm = 23\nf = t²³ +\nt5 + 1\na =\n0\nb:=1\n7\nh = 4\nn = 1ﬀ\naed\nU_x = 5\n" +
+                             clean.substr(clean.find("P_x"));
+  Bytes utf16{0xff, 0xfe};
+  for (const char c : clean) utf16.insert(utf16.end(), {static_cast<std::uint8_t>(c), 0});
+  run(fuzz_instance,
+      {from_text(clean), utf16, from_text(pasted),
+       from_text("m = 4\nf = z⁴ + z + 1\na = 8\nb = 9\nh = 2\nn = B\nP_x = 8\nP_y = 1\n")},
+      4000);
+}
+
 }  // namespace
 }  // namespace ecc2k::fuzz

@@ -15,6 +15,8 @@ bool fuzz_batch(ByteView input);
 bool fuzz_checkpoint(ByteView input);
 /// An export, as far as the SQL that it would send.
 bool fuzz_import(ByteView input);
+/// An instance file and a curve file, in any encoding. They have no checksum.
+bool fuzz_instance(ByteView input);
 
 inline void require(bool holds, const char* otherwise) {
   if (!holds) throw std::logic_error(otherwise);

@@ -4,6 +4,7 @@ ecc2k_add_test(server_test
   PREFIX server/)
 
 ecc2k_add_pytest(test_server_bench.py LABELS slow)
+ecc2k_add_pytest(test_server_calc.py)
 ecc2k_add_pytest(test_server_commands.py)
 ecc2k_add_pytest(test_server_contributors.py)
 ecc2k_add_pytest(test_server_database.py)

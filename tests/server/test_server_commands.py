@@ -107,7 +107,6 @@ def test_resolve_names_the_outcome(arguments, code, last_line):
         ("replay ecc2k-95 0", "unsupported"),
         ("replay practice-21 10000000000000000", "64 bits"),
         ("resolve practice-21 1", "required"),
-        ("calc practice-21 add 1", "mul"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause(command, cause):
