@@ -4,6 +4,7 @@ project(ecc2k VERSION 0.1.0 LANGUAGES CXX)
 option(ECC2K_CUDA "Build the GPU engines" ON)
 option(ECC2K_SERVER "Build the server" ON)
 option(ECC2K_TESTS "Build the tests and the emulator" ON)
+option(ECC2K_BENCHMARKS "Build the benchmarks, which need NTL and Google Benchmark" OFF)
 option(ECC2K_SANITIZE "Build with ASan and UBSan" OFF)
 option(ECC2K_WERROR "Treat compiler warnings as errors" OFF)
 # A driver older than the toolkit cannot compile its PTX, so every family needs SASS of its own.
@@ -81,6 +82,14 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(spdlog REQUIRED)
 # cpp-httplib resolves names with getaddrinfo_a, which is in libanl before glibc 2.34.
 target_link_libraries(httplib::httplib INTERFACE anl)
+
+if(ECC2K_BENCHMARKS)
+  find_path(NTL_INCLUDE_DIR NTL/GF2E.h REQUIRED)
+  find_library(NTL_LIBRARY ntl REQUIRED)
+  add_library(ecc2k_ntl INTERFACE)
+  target_include_directories(ecc2k_ntl SYSTEM INTERFACE ${NTL_INCLUDE_DIR})
+  target_link_libraries(ecc2k_ntl INTERFACE ${NTL_LIBRARY})
+endif()
 
 add_subdirectory(common)
 add_subdirectory(kernels)

@@ -7,20 +7,24 @@ add_library(ecc2k_common STATIC
   bytes.cpp
   campaign.cpp
   carryless.cpp
+  comba.cpp
   crypto.cpp
   curve.cpp
   envelope.cpp
+  euclid.cpp
   fast/optimal_basis.cpp
   fast/slot_engine.cpp
   fast/start_table.cpp
   field.cpp
   files.cpp
+  folded_product.cpp
   instance.cpp
   instance_file.cpp
   integer.cpp
   key_values.cpp
   linear_map.cpp
   log.cpp
+  lopez_dahab.cpp
   normal_basis.cpp
   protocol.cpp
   replay.cpp

@@ -24,7 +24,7 @@ struct Bits {
 
   bool test(int index) const { return (words[index / 64] >> (index % 64) & 1) != 0; }
   void flip(int index) { words[index / 64] ^= std::uint64_t{1} << (index % 64); }
-  bool is_zero() const { return words == Words{}; }
+  bool is_zero() const { return *this == Bits{}; }
 
   /// The index of the highest set bit, or -1.
   int degree() const {
@@ -35,11 +35,13 @@ struct Bits {
   }
 
   Bits& operator+=(const Bits& other) {
+#pragma GCC unroll 16
     for (int i = 0; i < kMaxWords; ++i) words[i] ^= other.words[i];
     return *this;
   }
   friend Bits operator+(Bits a, const Bits& b) { return a += b; }
-  bool operator==(const Bits&) const = default;
+  /// The first word nearly always decides, and saves a call.
+  bool operator==(const Bits& other) const { return words[0] == other.words[0] && words == other.words; }
 };
 
 /// Bit i is the coefficient of z^i, where z is a root of the instance's f.

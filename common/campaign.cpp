@@ -47,8 +47,11 @@ void Campaign::require_searchable() const {
 Integer Campaign::alpha(Seed seed) const {
   const Expansion c = expand(seed);
   Integer sum = 0;
-  for (int i = 127; i >= 0; --i) sum = (sum * instance_.lambda + (c[i / 8] >> (i % 8) & 1)) % instance_.order;
-  return sum;
+  for (int i = 127; i >= 0; --i) {
+    sum = multiply_modulo(sum, instance_.lambda, instance_.order);
+    sum += c[i / 8] >> (i % 8) & 1;
+  }
+  return modulo(sum, instance_.order);
 }
 
 Point Campaign::start(Seed seed) const {

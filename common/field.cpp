@@ -5,55 +5,32 @@
 #include <stdexcept>
 #include <utility>
 
+#include "common/euclid.hpp"
+
 namespace ecc2k {
 namespace {
 
-/// sum += a · z^shift, where a has `words` words. It touches one more word of the sum than that.
-inline void add_shifted(std::uint64_t* sum, const std::uint64_t* a, int words, unsigned shift) {
-  sum += shift / 64;
-  shift %= 64;
-  std::uint64_t carry = 0;
-  for (int i = 0; i < words; ++i) {
-    sum[i] ^= a[i] << shift | carry;
-    carry = a[i] >> 1 >> (63 - shift);
+Element polynomial_of(const std::vector<int>& exponents) {
+  if (exponents.empty() || exponents.front() < 2 || exponents.front() > kMaxDegree || exponents.back() < 0 ||
+      std::ranges::adjacent_find(exponents, std::less_equal()) != exponents.end()) {
+    throw std::invalid_argument("a field's exponents must descend from a degree of 2 to 571");
   }
-  sum[words] ^= carry;
-}
-
-/// A polynomial whose degree is tracked, with a spare word for add_shifted.
-struct Tracked {
-  std::uint64_t words[kMaxWords + 1] = {};
-  int degree = -1;
-
-  /// *this += a · z^shift.
-  void add(const Tracked& a, int shift) {
-    if (a.degree < 0) return;
-    add_shifted(words, a.words, a.degree / 64 + 1, shift);
-    int top = std::max(degree, a.degree + shift) / 64;
-    while (top > 0 && words[top] == 0) --top;
-    degree = 64 * top + std::bit_width(words[top]) - 1;
-  }
-};
-
-Tracked track(const Element& a) {
-  Tracked tracked{.degree = a.degree()};
-  std::ranges::copy(a.words, tracked.words);
-  return tracked;
+  Element f;
+  for (const int e : exponents) f.flip(e);
+  return f;
 }
 
 }  // namespace
 
-Field::Field(std::vector<int> exponents) : exponents_(std::move(exponents)) {
-  if (exponents_.empty() || degree() < 2 || degree() > kMaxDegree || exponents_.back() < 0 ||
-      std::ranges::adjacent_find(exponents_, std::less_equal()) != exponents_.end()) {
-    throw std::invalid_argument("a field's exponents must descend from a degree of 2 to 571");
-  }
-  words_ = degree() / 64 + 1;
-}
+Field::Field(std::vector<int> exponents)
+    : exponents_(std::move(exponents)),
+      modulus_(polynomial_of(exponents_)),
+      words_(degree() / 64 + 1),
+      folded_(modulus_) {}
 
-Element Field::multiply(const Element& a, const Element& b) const {
+Element Field::multiply_with(CarrylessProduct product, const Element& a, const Element& b) const {
   std::uint64_t t[2 * kMaxWords + 1];
-  product_(a.words.data(), b.words.data(), words_, t);
+  product(a.words.data(), b.words.data(), words_, t);
   t[2 * words_] = 0;
 
   // z^m is the sum of f's other terms. Each round folds the part above z^m back, and lowers its degree.
@@ -69,9 +46,9 @@ Element Field::multiply(const Element& a, const Element& b) const {
     excess -= degree() - (exponents_.size() > 1 ? exponents_[1] : 0);
   }
 
-  Element product;
-  for (int i = 0; i < words_; ++i) product.words[i] = t[i];
-  return product;
+  Element remainder;
+  for (int i = 0; i < words_; ++i) remainder.words[i] = t[i];
+  return remainder;
 }
 
 Element Field::frobenius(Element a, int j) const {
@@ -79,29 +56,8 @@ Element Field::frobenius(Element a, int j) const {
   return a;
 }
 
-// The extended Euclidean algorithm. Degrees are tracked, so only significant words are touched.
-Element Field::euclid(const Element& a) const {
-  Element f;
-  for (const int e : exponents_) f.flip(e);
-  // In both rows, cofactor · a = remainder modulo f.
-  struct Row {
-    Tracked remainder, cofactor;
-  } rows[2] = {{track(a), track(Element::unit(0))}, {track(f), {}}};
-  Row* u = &rows[0];
-  Row* v = &rows[1];
-  while (u->remainder.degree > 0) {
-    if (u->remainder.degree < v->remainder.degree) std::swap(u, v);
-    const int shift = u->remainder.degree - v->remainder.degree;
-    u->remainder.add(v->remainder, shift);
-    u->cofactor.add(v->cofactor, shift);
-  }
-  Element inverse;
-  if (u->remainder.degree == 0) std::copy_n(u->cofactor.words, kMaxWords, inverse.words.begin());
-  return inverse;
-}
-
 Element Field::invert(const Element& a) const {
-  const Element inverse = euclid(a);
+  const Element inverse = euclid_inverse(a, modulus_);
   if (inverse.is_zero()) throw std::domain_error("division by zero in the field");
   return inverse;
 }
@@ -112,7 +68,7 @@ bool Field::is_irreducible() const {
   Element power = z;
   for (int d = 1; d <= degree() / 2; ++d) {
     power = square(power);
-    if (euclid(power + z).is_zero()) return false;
+    if (euclid_inverse(power + z, modulus_).is_zero()) return false;
   }
   return true;
 }

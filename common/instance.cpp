@@ -45,10 +45,10 @@ Instance Instance::planted(const Integer& k) const {
 }
 
 Digest Instance::fingerprint() const {
-  Element f;
-  for (const int e : curve.field().exponents()) f.flip(e);
   ByteWriter out;
-  out.raw(as_bytes("ecc2k instance")).integer(static_cast<std::uint16_t>(m())).number(f.words, m() + 1);
+  out.raw(as_bytes("ecc2k instance"))
+      .integer(static_cast<std::uint16_t>(m()))
+      .number(curve.field().modulus().words, m() + 1);
   for (const Element& e : {curve.a(), curve.b(), base.x, base.y, target.x, target.y}) out.number(e.words, m());
   return sha256(out.bytes());
 }

@@ -2,9 +2,17 @@
 
 #include <stdexcept>
 
+#include "common/comba.hpp"
 #include "common/crypto.hpp"
 
 namespace ecc2k {
+namespace {
+
+std::span<const std::uint64_t> limbs_of(const Integer& a) {
+  return {mpz_limbs_read(a.get_mpz_t()), mpz_size(a.get_mpz_t())};
+}
+
+}  // namespace
 
 bool is_prime(const Integer& a) { return mpz_probab_prime_p(a.get_mpz_t(), 32) != 0; }
 
@@ -14,9 +22,22 @@ Integer modulo(const Integer& a, const Integer& n) {
   return r;
 }
 
-Integer power_modulo(const Integer& base, unsigned long exponent, const Integer& n) {
+Integer multiply_modulo(const Integer& a, const Integer& b, const Integer& n) {
   Integer r;
-  mpz_powm_ui(r.get_mpz_t(), base.get_mpz_t(), exponent, n.get_mpz_t());
+  if (a == 0 || b == 0) return r;
+  const auto size = static_cast<mp_size_t>(limbs_of(a).size() + limbs_of(b).size());
+  comba_product(limbs_of(a), limbs_of(b), mpz_limbs_write(r.get_mpz_t(), size));
+  mpz_limbs_finish(r.get_mpz_t(), sgn(a) == sgn(b) ? size : -size);
+  mpz_mod(r.get_mpz_t(), r.get_mpz_t(), n.get_mpz_t());
+  return r;
+}
+
+Integer power_modulo(const Integer& base, unsigned long exponent, const Integer& n) {
+  Integer r = modulo(1, n);
+  for (int i = std::bit_width(exponent) - 1; i >= 0; --i) {
+    r = multiply_modulo(r, r, n);
+    if ((exponent >> i & 1) != 0) r = multiply_modulo(r, base, n);
+  }
   return r;
 }
 

@@ -16,6 +16,8 @@ bool is_prime(const Integer& a);
 
 /// The residue in 0..n − 1, also of a negative number.
 Integer modulo(const Integer& a, const Integer& n);
+/// These two multiply by Comba's method, and leave the division to GMP.
+Integer multiply_modulo(const Integer& a, const Integer& b, const Integer& n);
 Integer power_modulo(const Integer& base, unsigned long exponent, const Integer& n);
 /// Throws std::domain_error if a has no inverse.
 Integer invert_modulo(const Integer& a, const Integer& n);

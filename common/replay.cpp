@@ -14,7 +14,7 @@ Integer multiplier(const Instance& instance, const std::array<std::uint64_t, kJu
   Integer mu = 1;
   for (int i = 0; i < kJumps; ++i) {
     const Integer factor = 1 + power_modulo(instance.lambda, kShortestJump + i, instance.order);
-    mu = mu * power_modulo(factor, counts[i], instance.order) % instance.order;
+    mu = multiply_modulo(mu, power_modulo(factor, counts[i], instance.order), instance.order);
   }
   return mu;
 }
@@ -78,10 +78,12 @@ Resolution resolve(const Campaign& campaign, const std::optional<Replay>& first,
   if (!symmetry) return {Outcome::kFalseMatch};
 
   // μ(α + k) = ν(α′ + k), where ν = ±λ^i μ′.
-  const Integer nu = *symmetry * second->mu;
-  const Integer difference = modulo(first->mu - nu, instance.order);
+  const Integer& n = instance.order;
+  const Integer nu = multiply_modulo(*symmetry, second->mu, n);
+  const Integer difference = modulo(first->mu - nu, n);
   if (difference == 0) return {Outcome::kFruitless};
-  return solved(instance, (nu * second->alpha - first->mu * first->alpha) * invert_modulo(difference, instance.order));
+  const Integer numerator = multiply_modulo(nu, second->alpha, n) - multiply_modulo(first->mu, first->alpha, n);
+  return solved(instance, multiply_modulo(numerator, invert_modulo(difference, n), n));
 }
 
 }  // namespace ecc2k

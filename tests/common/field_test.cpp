@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "common/integer.hpp"
+#include "tests/benchmarks/euclid_forms.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace ecc2k {
@@ -60,6 +61,12 @@ INSTANTIATE_TEST_SUITE_P(, EveryField,
                                                                          all_ones(130),
                                                                          {233, 74, 0},
                                                                          {409, 87, 0},
+                                                                         {239, 158, 0},
+                                                                         {89, 38, 0},
+                                                                         {191, 9, 0},
+                                                                         {257, 12, 0},
+                                                                         {367, 21, 0},
+                                                                         {449, 134, 0},
                                                                          {571, 10, 5, 2, 0},
                                                                          {571, 569, 566, 561, 0}}),
                          [](const auto& test) {
@@ -75,6 +82,8 @@ TEST_P(EveryField, MultipliesAsOpenSslDoes) {
     const Element a = random();
     const Element b = random();
     ASSERT_EQ(field.multiply(a, b), openssl_product(field, a, b));
+    ASSERT_EQ(field.square(a), openssl_product(field, a, a));
+    ASSERT_EQ(field.multiply_with(comb_product, a, b), openssl_product(field, a, b));
   }
 }
 
@@ -100,6 +109,37 @@ TEST_P(EveryField, Inverts) {
     ASSERT_EQ(field.multiply(a, inverse), Element::unit(0));
   }
   EXPECT_THROW(field.invert({}), std::domain_error);
+}
+
+// Short elements, and those with short inverses, make a remainder skip whole words.
+TEST_P(EveryField, InvertsAsThePlainAlgorithmDoes) {
+  for (int bits = 1; bits <= field.degree(); ++bits) {
+    const Element a = to_element(to_integer(random()) >> (field.degree() - bits) | 1);
+    const Element inverse = bench::plain_inverse(field, a);
+    ASSERT_EQ(field.invert(a), inverse) << to_hex(a);
+    ASSERT_EQ(field.invert(inverse), a) << to_hex(a);
+  }
+}
+
+// The modulus need not be irreducible for this, so every size of it and of its tail can be tried.
+TEST(Field, FoldsAsItReducesInShiftsAtEveryDegree) {
+  for (int m = 2; m <= kMaxDegree; ++m) {
+    for (const int tail : {1, 63, 64, 127, 128, m / 2, m / 2 + 1}) {
+      if (tail >= m) continue;
+      const Field field({m, tail, 0});
+      const Element ones = to_element((Integer(1) << m) - 1);
+      const Element a = RandomElements(field)();
+      ASSERT_EQ(field.multiply(a, ones), field.multiply_with(comb_product, a, ones)) << m << ' ' << tail;
+      ASSERT_EQ(field.square(ones), field.multiply_with(comb_product, ones, ones)) << m << ' ' << tail;
+    }
+  }
+}
+
+TEST(Field, HasNoInverseOfAFactorOfTheModulus) {
+  // z^2k + 1 = (z^k + 1)², for factors that end in each word.
+  for (const int k : {1, 31, 63, 64, 65, 128, 200, 285}) {
+    EXPECT_THROW(Field({2 * k, 0}).invert(Element::unit(k) + Element::unit(0)), std::domain_error) << k;
+  }
 }
 
 TEST_P(EveryField, FrobeniusHasOrderM) {
