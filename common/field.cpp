@@ -20,6 +20,20 @@ Element polynomial_of(const std::vector<int>& exponents) {
   return f;
 }
 
+/// z^m is the sum of f's other terms. Each round folds the part of t above z^m back, which lowers its degree by `gap`.
+void fold_excess(std::uint64_t* t, const std::vector<int>& exponents, int gap) {
+  const int top = exponents.front() / 64;
+  const int offset = exponents.front() % 64;
+  for (int excess = exponents.front() - 1; excess > 0; excess -= gap) {
+    const int count = (excess + 63) / 64;
+    std::uint64_t high[kMaxWords];
+    for (int i = 0; i < count; ++i) high[i] = t[top + i] >> offset | t[top + i + 1] << 1 << (63 - offset);
+    t[top] &= (std::uint64_t{1} << offset) - 1;
+    for (int i = 1; i <= count; ++i) t[top + i] = 0;
+    for (std::size_t e = 1; e < exponents.size(); ++e) add_shifted(t, high, count, exponents[e]);
+  }
+}
+
 }  // namespace
 
 Field::Field(std::vector<int> exponents)
@@ -33,17 +47,14 @@ Element Field::multiply_with(CarrylessProduct product, const Element& a, const E
   product(a.words.data(), b.words.data(), words_, t);
   t[2 * words_] = 0;
 
-  // z^m is the sum of f's other terms. Each round folds the part above z^m back, and lowers its degree.
-  const int top = words_ - 1;
-  const int offset = degree() % 64;
-  for (int excess = degree() - 1; excess > 0;) {
-    const int count = (excess + 63) / 64;
-    std::uint64_t high[kMaxWords];
-    for (int i = 0; i < count; ++i) high[i] = t[top + i] >> offset | t[top + i + 1] << 1 << (63 - offset);
-    t[top] &= (std::uint64_t{1} << offset) - 1;
-    for (int i = 1; i <= count; ++i) t[top + i] = 0;
-    for (std::size_t e = 1; e < exponents_.size(); ++e) add_shifted(t, high, count, exponents_[e]);
-    excess -= degree() - (exponents_.size() > 1 ? exponents_[1] : 0);
+  // Folding costs an addition for each term in each round, and long division one for every second bit.
+  const int gap = degree() - (exponents_.size() > 1 ? exponents_[1] : 0);
+  if (std::ssize(exponents_) <= gap) {
+    fold_excess(t, exponents_, gap);
+  } else {
+    for (int i = 2 * degree() - 2; i >= degree(); --i) {
+      if ((t[i / 64] >> (i % 64) & 1) != 0) add_shifted(t, modulus_.words.data(), words_, i - degree());
+    }
   }
 
   Element remainder;

@@ -128,4 +128,10 @@ ExitCode resolve_command(const Campaign& campaign, Seed first, Seed second) {
   return resolution.k ? ExitCode::kDone : ExitCode::kFailed;
 }
 
+ExitCode multiply_command(const Instance& instance, const Integer& k) {
+  const Point p = instance.curve.multiply(modulo(k, instance.order), instance.base);
+  std::cout << (p.infinite ? "infinity" : to_hex(p.x) + ' ' + to_hex(p.y)) << '\n';
+  return ExitCode::kDone;
+}
+
 }  // namespace ecc2k::server

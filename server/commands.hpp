@@ -13,5 +13,7 @@ ExitCode check_command(const Instance& instance, std::optional<int> cutoff);
 ExitCode plant_command(const Instance& instance, const std::optional<Integer>& k);
 ExitCode replay_command(const Campaign& campaign, Seed seed);
 ExitCode resolve_command(const Campaign& campaign, Seed first, Seed second);
+/// What `calc INSTANCE mul K` prints, for a caller that has the instance already.
+ExitCode multiply_command(const Instance& instance, const Integer& k);
 
 }  // namespace ecc2k::server

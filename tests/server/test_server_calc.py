@@ -71,7 +71,7 @@ def test_agrees_with_openssl(name, tmp_path):
         assert element(file, "field-square", q[0]) == squares[0]
 
 
-@pytest.mark.parametrize("m", [2, 4, 60, 178])
+@pytest.mark.parametrize("m", [2, 4, 60, 178, 562])
 def test_f_may_have_every_term(m, tmp_path):
     """For these m, f = (x^(m+1) + 1) / (x + 1) is irreducible."""
     f, draw = (2 << m) - 1, random.Random(m)
