@@ -14,3 +14,8 @@ if(TARGET ecc2k_avx512 AND NOT ECC2K_SANITIZE)
             "-DOBJECTS=$<TARGET_OBJECTS:ecc2k_avx512>;$<TARGET_OBJECTS:ecc2k_avx2>;$<TARGET_OBJECTS:ecc2k_pclmul>"
             -P ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.cmake)
 endif()
+
+# Its 60 M steps would take minutes under the sanitizers.
+if(NOT ECC2K_SANITIZE)
+  ecc2k_add_test(planted_tests SOURCES planted_solves_test.cpp LIBRARIES ecc2k_host ecc2k_cuda_runtime)
+endif()
