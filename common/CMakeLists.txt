@@ -1,6 +1,5 @@
-find_path(GMP_INCLUDE_DIR gmpxx.h REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
-find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/lib)
+find_package(Ecc2kGMP REQUIRED)
 
 add_library(ecc2k_common STATIC
   builtin_instances.cpp
@@ -34,9 +33,10 @@ add_library(ecc2k_common STATIC
   text.cpp
   version.cpp
   walkable.cpp)
-target_include_directories(ecc2k_common SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
+target_compile_features(ecc2k_common PUBLIC cxx_std_20)
+# Users of the installed library link all of these but the headers-only one, so ecc2kConfig.cmake must find each.
 target_link_libraries(ecc2k_common
-  PUBLIC ${GMPXX_LIBRARY} ${GMP_LIBRARY} Threads::Threads
-  PRIVATE OpenSSL::Crypto nlohmann_json::nlohmann_json spdlog::spdlog)
+  PUBLIC ecc2k::gmp Threads::Threads
+  PRIVATE OpenSSL::Crypto spdlog::spdlog $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS ECC2K_VERSION="${PROJECT_VERSION}")
 target_compile_options(ecc2k_common PRIVATE ${ECC2K_KEEP_FAST})

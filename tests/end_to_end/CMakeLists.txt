@@ -8,6 +8,7 @@ ecc2k_add_pytest(test_profile.py)
 ecc2k_add_pytest(test_demo.py LABELS slow)
 ecc2k_add_pytest(test_deploy.py)
 ecc2k_add_pytest(test_packages.py LABELS slow)
+ecc2k_add_pytest(test_library.py LABELS slow)
 
 if(ECC2K_CUDA)
   add_test(NAME bundle COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target bundle)
