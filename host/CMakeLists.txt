@@ -14,6 +14,7 @@ add_library(ecc2k_host STATIC
   cpu/cpu_slots.cpp
   cpu/crew.cpp
   cpu/instruction_set.cpp
+  cpu/multiplier.cpp
   cpu/portable.cpp
   daemon/connection.cpp
   daemon/daemon.cpp

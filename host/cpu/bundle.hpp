@@ -31,6 +31,8 @@ struct Routines {
   /// Both, with probes. Only fast::kProbedDegree has it, and only on a processor with a time-stamp counter.
   void (*probed_step)(Bundle* bundles, std::size_t count, std::uint32_t cutoff, const std::uint64_t* a,
                       fast::Operations watched, fast::Tally& tally);
+  /// Makes independent carry-less products for about 0.1 ms, and says how many. Null without a multiplier.
+  std::uint64_t (*bare_products)();
 };
 
 constexpr int kDegrees[] = {131, 89, 83, 41, 23};

@@ -53,8 +53,26 @@ struct Machine {
   }
 };
 
+std::uint64_t bare_products() {
+  constexpr int kRounds = 1 << 14;
+  constexpr int kChains = 12;  // More than the multiplier's latency.
+  Machine::Vector chains[kChains] = {};
+  for (int round = 0; round < kRounds; ++round) {
+    fast::for_each_index<kChains>([&](auto i) __attribute__((always_inline)) {
+      Machine::Vector product = Machine::multiply<0x00>(chains[i], chains[i]);
+      asm volatile("" : "+x"(product));
+      chains[i] = product;
+    });
+  }
+  return std::uint64_t{kRounds} * kChains * Machine::kLanes / 2;
+}
+
 }  // namespace
 
-Routines ECC2K_ROUTINES(int m) { return routines_for<Machine>(m); }
+Routines ECC2K_ROUTINES(int m) {
+  Routines routines = routines_for<Machine>(m);
+  routines.bare_products = bare_products;
+  return routines;
+}
 
 }  // namespace ecc2k::cpu
