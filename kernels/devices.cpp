@@ -37,6 +37,8 @@ DeviceList find_devices() {
     return {{}, cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status)};
   }
 
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "reading the driver's version");
   DeviceList list;
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp properties{};
@@ -48,7 +50,8 @@ DeviceList find_devices() {
                   .multiprocessors = properties.multiProcessorCount,
                   .multiprocessor_threads = properties.maxThreadsPerMultiProcessor,
                   .memory_bytes = properties.totalGlobalMem,
-                  .shared_bytes = properties.sharedMemPerBlockOptin};
+                  .shared_bytes = properties.sharedMemPerBlockOptin,
+                  .driver = driver};
     list.devices.push_back(std::move(device));
   }
   return list;

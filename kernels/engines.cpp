@@ -38,6 +38,11 @@ std::string find_obstacle(const Device& device, GpuEngine engine) {
   return cudaGetErrorString(status);
 }
 
+std::vector<int> warp_counts(const Device& device, GpuEngine engine) {
+  if (engine == GpuEngine::kHybrid) return warp_counts(kHybridTuning, device.shared_bytes / sizeof(hybrid::WarpTile));
+  return warp_counts(kBitslicedTuning, device.shared_bytes / sizeof(bitsliced::WarpTile));
+}
+
 std::unique_ptr<fast::Slots> make_gpu_slots(const Device& device, [[maybe_unused]] GpuEngine engine,
                                             const fast::SlotSetup& setup, std::optional<int> batch) {
   make_current(device.index);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/fast/slots.hpp"
+#include "kernels/geometries.hpp"
 #include "kernels/tuning.hpp"
 
 namespace ecc2k::kernels {
@@ -24,6 +25,7 @@ struct Device {
   int multiprocessor_threads;  ///< The most that can be resident on one.
   std::size_t memory_bytes;
   std::size_t shared_bytes;  ///< The most that a block can opt in to.
+  int driver;                ///< The CUDA version that its driver implements: 13030 for 13.3.
 
   /// Whether it is the tests' emulator, whose clocks and timers say nothing about a GPU.
   bool emulated() const { return name.starts_with("Emulated "); }

@@ -10,6 +10,8 @@ void reset_device(const Device& /*device*/) {}
 
 std::string find_obstacle(const Device& /*device*/, GpuEngine /*engine*/) { return find_devices().why_none; }
 
+std::vector<int> warp_counts(const Device& /*device*/, GpuEngine /*engine*/) { return {}; }
+
 std::unique_ptr<fast::Slots> make_gpu_slots(const Device& /*device*/, GpuEngine /*engine*/,
                                             const fast::SlotSetup& /*setup*/, std::optional<int> /*batch*/) {
   throw Error(ExitCode::kNoDevice, find_devices().why_none);

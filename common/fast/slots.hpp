@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -75,6 +76,8 @@ struct SlotSetup {
   std::vector<SlotPoint> start_table;
   std::vector<Limbs> squares;  ///< squares[i] = (c^i)², for i = 0..m.
   Recorder* recorder;          ///< Only for a profile, at kProbedDegree.
+  /// On a GPU, a cap on the walk kernel's warps in an SM, below the engine's own.
+  std::optional<int> max_warps;
 };
 
 /// Every slot is idle at first, and always holds a point of ⟨P⟩.

@@ -16,13 +16,13 @@ struct Shape {
 };
 
 /// With few walks the batch is no larger than they fill.
-Shape fit_shape(const kernels::Device& device, std::size_t max_walks, std::optional<int> wanted) {
+Shape fit_shape(const kernels::Device& device, const fast::SlotSetup& setup, std::optional<int> wanted) {
   const std::size_t largest_batch =
       wanted.value_or(device.emulated() ? kernels::kEmulatedBatch : kernels::kDefaultBatch);
-  const auto groups = divide_up<std::size_t>(max_walks, kGroupSize);
+  const auto groups = divide_up<std::size_t>(setup.max_walks, kGroupSize);
   const kernels::Geometry geometry =
-      kernels::fit_geometry(kernels::kBitslicedTuning, device.multiprocessors, device.shared_bytes / sizeof(WarpTile),
-                            divide_up<std::size_t>(groups, wanted.value_or(1)));
+      kernels::fit_geometry(kernels::capped(kernels::kBitslicedTuning, setup.max_warps), device.multiprocessors,
+                            device.shared_bytes / sizeof(WarpTile), divide_up<std::size_t>(groups, wanted.value_or(1)));
   const std::size_t batch = std::min(largest_batch, divide_up<std::size_t>(groups, geometry.warps()));
   return {geometry, static_cast<std::uint32_t>(batch)};
 }
@@ -60,7 +60,7 @@ class BitslicedSlots final : public kernels::GpuSlots {
 
 std::unique_ptr<fast::Slots> make_slots(const kernels::Device& device, const fast::SlotSetup& setup,
                                         std::optional<int> batch) {
-  return std::make_unique<BitslicedSlots>(device, setup, fit_shape(device, setup.max_walks, batch));
+  return std::make_unique<BitslicedSlots>(device, setup, fit_shape(device, setup, batch));
 }
 
 }  // namespace ecc2k::bitsliced

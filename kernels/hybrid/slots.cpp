@@ -31,9 +31,9 @@ class HybridSlots final : public kernels::GpuSlots {
 }  // namespace
 
 std::unique_ptr<fast::Slots> make_slots(const kernels::Device& device, const fast::SlotSetup& setup) {
-  const kernels::Geometry geometry =
-      kernels::fit_geometry(kernels::kHybridTuning, device.multiprocessors, device.shared_bytes / sizeof(WarpTile),
-                            kernels::divide_up<std::size_t>(setup.max_walks, kernels::kWalksPerWarp));
+  const kernels::Geometry geometry = kernels::fit_geometry(
+      kernels::capped(kernels::kHybridTuning, setup.max_warps), device.multiprocessors,
+      device.shared_bytes / sizeof(WarpTile), kernels::divide_up<std::size_t>(setup.max_walks, kernels::kWalksPerWarp));
   return std::make_unique<HybridSlots>(device, setup, geometry);
 }
 

@@ -112,6 +112,15 @@ TEST(Streams, RunWithoutAFaultOrAConflictAndAreNotTimedOnTheEmulator) {
   EXPECT_FALSE(kernels::measure_pipe_rates(kernels::find_devices().devices.at(0)).lop3);
 }
 
+TEST(Geometry, WorthTryingIsTheLargestAndTheNextThatLoadTheSchedulersAlike) {
+  const kernels::Tuning tuning = {.max_warps = 16};
+  EXPECT_EQ(kernels::warp_counts(tuning, 99), (std::vector{16, 12, 8}));
+  EXPECT_EQ(kernels::warp_counts(tuning, 9), (std::vector{9, 8}));
+  EXPECT_EQ(kernels::warp_counts(tuning, 3), (std::vector{3}));
+  EXPECT_EQ(kernels::capped(tuning, 12).max_warps, 12);
+  EXPECT_EQ(kernels::capped(tuning, 20).max_warps, 16);
+}
+
 TEST(Geometry, SpreadsFewWarpsOverTheMultiprocessors) {
   const auto fit = [](std::size_t warps) {
     const kernels::Geometry geometry = kernels::fit_geometry(kernels::kHybridTuning, 132, 13, warps);
