@@ -45,12 +45,16 @@ std::u32string decode_utf8(ByteView bytes) {
 }
 
 std::u32string decode_characters(ByteView bytes) {
-  if (bytes.size() >= 2) {
-    // UTF-16 shows by its mark, or by the zero half of a first character from ASCII.
-    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (bytes[0] == 0 && bytes[1] != 0)) return decode_utf16(bytes, true);
-    if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] != 0 && bytes[1] == 0)) return decode_utf16(bytes, false);
+  if (bytes.size() >= 2 && bytes[0] == 0xfe && bytes[1] == 0xff) return decode_utf16(bytes, true);
+  if (bytes.size() >= 2 && bytes[0] == 0xff && bytes[1] == 0xfe) return decode_utf16(bytes, false);
+  // Without a mark, UTF-16 shows by the zero halves of its Latin characters. No one character tells: U+2500 has a zero
+  // in the other half.
+  std::size_t big = 0;
+  std::size_t little = 0;
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    if ((bytes[i] == 0) != (bytes[i + 1] == 0)) ++(bytes[i] == 0 ? big : little);
   }
-  return decode_utf8(bytes);
+  return 8 * (big + little) > bytes.size() ? decode_utf16(bytes, big > little) : decode_utf8(bytes);
 }
 
 void append_utf8(std::string& text, char32_t code) {
@@ -68,6 +72,14 @@ std::string describe_stray(std::string_view rest, std::size_t column) {
                                ? std::format("'{}'", c)
                                : std::format("the character U+{:04X}", std::uint32_t{decode_utf8(as_bytes(rest))[0]});
   return std::format("{} at column {}, which is not a hexadecimal digit", name, column);
+}
+
+/// For digits with a letter among them that looks like one, which the quoted text alone would not show.
+std::string lookalike_hint(std::string_view text) {
+  const std::size_t letter = text.find_first_of("OolI");
+  if (letter == std::string_view::npos || text.find_first_not_of("0123456789OolI") != std::string_view::npos) return {};
+  const char c = text[letter];
+  return std::format(", which has the letter {}; did you mean {}?", c, c == 'O' || c == 'o' ? 0 : 1);
 }
 
 }  // namespace
@@ -136,8 +148,8 @@ std::uint64_t parse_decimal(std::string_view text, std::string_view what, std::u
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || value < least || value > max) {
-    throw Error(ExitCode::kBadInput,
-                std::format("{} must be a decimal number from {} to {}, not '{}'", what, least, max, text));
+    throw Error(ExitCode::kBadInput, std::format("{} must be a decimal number from {} to {}, not '{}'{}", what, least,
+                                                 max, text, lookalike_hint(text)));
   }
   return value;
 }

@@ -19,6 +19,24 @@ TEST(Text, JoinsSurrogatePairs) {
   EXPECT_EQ(decode_text(Bytes{0xfe, 0xff, 0xd8, 0x35, 0, 'a', 0xdd, 0x3d}), "\ufffda\ufffd");
 }
 
+TEST(Text, KnowsUtf16WithoutAMarkWhateverItBeginsWith) {
+  for (const auto& [wide, narrow] : {std::pair<std::u16string_view, std::string_view>{u"m", "m"},
+                                     {u"— 34 —\nm = 23", "— 34 —\nm = 23"},
+                                     {u"───\nm = 23", "───\nm = 23"},
+                                     {u"Кривая\nm = 23", "Кривая\nm = 23"}}) {
+    Bytes big;
+    for (const char16_t unit : wide) {
+      big.insert(big.end(), {static_cast<std::uint8_t>(unit >> 8), static_cast<std::uint8_t>(unit)});
+    }
+    Bytes little = big;
+    for (std::size_t i = 0; i < little.size(); i += 2) std::swap(little[i], little[i + 1]);
+    EXPECT_EQ(decode_text(big), narrow);
+    EXPECT_EQ(decode_text(little), narrow);
+  }
+  const std::string stray_zero = std::string("#\0", 2) + " a title\nm = 23";
+  EXPECT_EQ(decode_text(as_bytes(stray_zero)), stray_zero);
+}
+
 TEST(Text, ReadsDurations) {
   for (const auto& [text, seconds] : {std::pair{"90s", 90.0},
                                       {"90", 90},
