@@ -25,9 +25,12 @@ class Calculation {
   Integer scalar() { return parse_hex(take("K"), "K"); }
 
   Element element(std::string_view name) {
-    const Integer value = parse_hex(take(name), name);
+    const std::string& operand = take(name);
+    const Integer value = parse_hex(operand, name);
     if (bit_length(value) > field().degree()) {
-      refuse(std::format("{} has {} bits, but m = {}", name, bit_length(value), field().degree()));
+      const bool several_words = trim(operand).find(' ') != std::string_view::npos;
+      refuse(std::format("{} has {} bits, but m = {}{}", name, bit_length(value), field().degree(),
+                         several_words ? "; words in one pair of quotes are one number, so give X and Y apart" : ""));
     }
     return to_element(value);
   }

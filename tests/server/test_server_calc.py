@@ -151,6 +151,11 @@ def test_bad_input_exits_2_with_its_cause(words, cause, tmp_path):
     assert cause in calc(curve_file(tmp_path, 0b10011, a=8, b=9), *words.split(), code=2)
 
 
+def test_a_point_in_one_pair_of_quotes_is_refused_with_advice():
+    assert "give X and Y apart" in calc("practice-21", "negate", calc("practice-21", "mul", 5), code=2)
+    assert calc("practice-21", "negate", "62 21CA", "0C 88A6") == "6221CA 6EA96C"
+
+
 def test_an_empty_operand_is_not_skipped():
     assert "K has no hexadecimal digits" in calc("practice-21", "verify", "", code=2)
 
