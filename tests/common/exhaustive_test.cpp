@@ -3,6 +3,7 @@
 
 #include <array>
 #include <unordered_set>
+#include <utility>
 
 #include "common/campaign.hpp"
 #include "common/instance_file.hpp"
@@ -100,15 +101,9 @@ TEST_F(WholeGroup, HasDistinctPointsThatNegateDoubleAndConjugateAsTheirLogarithm
   }
 }
 
-// All n products would take longer than the rest of this file together.
-TEST_F(WholeGroup, MultipliesAsItAddsIntoEveryOrbitAndAroundInfinity) {
-  for_each_orbit([&](const std::vector<std::uint64_t>& orbit) {
-    const std::uint64_t k = orbit[orbit[0] % orbit.size()];
-    ASSERT_EQ(curve.multiply(k, instance.base), multiple(k)) << k;
-  });
-  for (std::int64_t k = -4096; k <= 4096; ++k) {
+TEST_F(WholeGroup, MultipliesAsItAddsByEveryScalarAndPastBothEnds) {
+  for (std::int64_t k = -4096; std::cmp_less_equal(k, kOrder + 4096); ++k) {
     ASSERT_EQ(curve.multiply(k, instance.base), multiple(kOrder + k)) << k;
-    ASSERT_EQ(curve.multiply(kOrder + k, instance.base), multiple(kOrder + k)) << k;
   }
 }
 
