@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -10,13 +11,20 @@
 
 namespace ecc2k {
 
-/// What one call of Engine::advance did. Both lists are in no fixed order.
+/// A launch, as a device's own timer saw its walk kernel.
+struct LaunchTime {
+  std::uint32_t steps;
+  double seconds;
+};
+
+/// What one launch did. Both lists are in no fixed order.
 struct Harvest {
   /// Walks on a distinguished point, or that started at infinity. Campaign::report checks them.
   std::vector<Walk> finished;
   std::vector<Seed> abandoned;
   /// The steps that walks took, up to their limit. Work on idle or frozen slots does not count.
   std::uint64_t iterations = 0;
+  std::optional<LaunchTime> time;  ///< Only from an engine that overlaps.
 };
 
 /// Owns some walks of one campaign, and advances them. It knows nothing of files or sockets.
@@ -48,6 +56,14 @@ class Engine {
   /// `launch` times, from 1 to kLongestLaunch: tests each walk's point, and steps on if it is not distinguished.
   /// Gives up the walks that ended.
   virtual Harvest advance(std::uint32_t launch) = 0;
+
+  /// Whether its launches can run while the caller does other work.
+  virtual bool overlaps() const { return false; }
+  /// If it overlaps, this leaves the launch queued, and waits only for the harvest of the one that was queued before,
+  /// if any. Walks that are taken on meanwhile begin with the next launch. Otherwise it is `advance`.
+  virtual Harvest advance_ahead(std::uint32_t launch) { return advance(launch); }
+  /// The harvest of the queued launch, if any. Until then `save`, `sample` and `advance` throw std::logic_error.
+  virtual Harvest drain() { return {}; }
 
  protected:
   void require_room(std::size_t count) const {

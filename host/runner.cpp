@@ -44,25 +44,24 @@ std::uint32_t next_launch(std::uint32_t steps, double seconds, double wanted_sec
   return static_cast<std::uint32_t>(std::clamp<double>(steps * std::min(8.0, wanted_seconds / seconds), 1, most));
 }
 
-// A walk ends, on average, halfway through a launch.
-std::uint32_t longest_launch(const Campaign& campaign) {
+// A walk ends, on average, halfway through a launch. With overlap its slot then stays empty through the next.
+std::uint32_t longest_launch(const Campaign& campaign, bool overlapped) {
   const double length = std::min(campaign.mean_walk_length(), static_cast<double>(campaign.max_steps()));
-  return static_cast<std::uint32_t>(std::clamp<double>(length / 64, 8, Engine::kLongestLaunch));
+  const double steps = overlapped ? std::max(length / 160, 4.0) : std::max(length / 64, 8.0);
+  return static_cast<std::uint32_t>(std::min<double>(steps, Engine::kLongestLaunch));
 }
 
 std::vector<Report> Runner::step(SeedQueue& seeds, Audit* audit) {
   Inspection inspection(campaign_, std::exchange(unchecked_, {}));
   if (engine_.room() > 0 && !seeds.empty()) engine_.start(seeds.take(engine_.room()));
-  if (engine_.size() > 0) {
-    Harvest harvest = audit != nullptr ? launch(*audit) : launch();
-    totals_.iterations += harvest.iterations;
-    totals_.abandoned += harvest.abandoned.size();
-    unchecked_ = std::move(harvest.finished);
-  }
+  if (engine_.size() > 0) audit != nullptr ? launch(*audit) : launch();
   return count(inspection.finish());
 }
 
-std::vector<Report> Runner::flush() { return count(Inspection(campaign_, std::exchange(unchecked_, {})).finish()); }
+std::vector<Report> Runner::flush() {
+  take(engine_.drain());
+  return count(Inspection(campaign_, std::exchange(unchecked_, {})).finish());
+}
 
 std::vector<Report> Runner::count(std::vector<Report> reports) {
   totals_.points += reports.size();
@@ -70,22 +69,37 @@ std::vector<Report> Runner::count(std::vector<Report> reports) {
   return reports;
 }
 
-Harvest Runner::launch() {
-  const Stopwatch watch;
-  Harvest harvest = engine_.advance(launch_);
-  launch_ = next_launch(launch_, watch.seconds(), launch_seconds_, longest_launch(campaign_));
-  return harvest;
+void Runner::take(Harvest harvest) {
+  totals_.iterations += harvest.iterations;
+  totals_.abandoned += harvest.abandoned.size();
+  if (harvest.time) {
+    totals_.walk_seconds += harvest.time->seconds;
+    launch_ = next_launch(harvest.time->steps, harvest.time->seconds, launch_seconds_, longest_launch(campaign_, true));
+  }
+  if (unchecked_.empty()) {
+    unchecked_ = std::move(harvest.finished);
+  } else {
+    unchecked_.insert(unchecked_.end(), harvest.finished.begin(), harvest.finished.end());
+  }
 }
 
-Harvest Runner::launch(Audit& audit) {
+void Runner::launch() {
+  const Stopwatch watch;
+  take(engine_.advance_ahead(launch_));
+  if (!engine_.overlaps()) launch_ = next_launch(launch_, watch.seconds(), launch_seconds_, longest_launch(campaign_));
+}
+
+void Runner::launch(Audit& audit) {
+  take(engine_.drain());
   const std::uint32_t stride = sample_stride(engine_.size());
   const std::uint32_t first = audits_++ % stride;
   audit.steps = std::min(launch_, Audit::kMostSteps);
   audit.before = engine_.sample(stride, first);
   Harvest harvest = engine_.advance(audit.steps);
   audit.after = engine_.sample(stride, first);
+  if (engine_.overlaps() && engine_.size() > 0) launch();
   audit.after.insert(audit.after.end(), harvest.finished.begin(), harvest.finished.end());
-  return harvest;
+  take(std::move(harvest));
 }
 
 }  // namespace ecc2k

@@ -30,10 +30,38 @@ __global__ void __launch_bounds__(kHarvestThreads)
   if (ended) bin.states[first_place + rank] = {slot, taken, steps, points.point(index), slots.tags[slot]};
 }
 
+__global__ void __launch_bounds__(kHarvestThreads)
+    read_kernel(DeviceSlots slots, std::uint32_t stride, std::uint32_t first, fast::SlotState* states,
+                std::uint32_t count) {
+  const std::uint32_t thread = blockIdx.x * kHarvestThreads + threadIdx.x;
+  if (thread >= count) return;
+  const std::uint32_t slot = first + thread * stride;
+  states[thread] = {slot, 0, slots.steps[slot], point_in(slots.warps, slot), slots.tags[slot]};
+}
+
+__global__ void __launch_bounds__(kHarvestThreads)
+    write_kernel(DeviceSlots slots, const fast::SlotState* states, std::uint32_t count) {
+  const std::uint32_t thread = blockIdx.x * kHarvestThreads + threadIdx.x;
+  if (thread >= count) return;
+  const fast::SlotState state = states[thread];
+  set_point(slots.warps, state.slot, state.point, 0);
+  slots.steps[state.slot] = state.steps;
+  slots.tags[state.slot] = state.tag;
+}
+
 Launch launch_harvest(DeviceSlots slots, std::size_t warps, std::uint32_t launch, std::uint64_t max_steps,
                       HarvestBin bin) {
   const Geometry geometry = geometry_for(warps * kWalksPerWarp, kHarvestThreads);
   return kernels::launch(harvest_kernel, geometry, 0, slots, launch, max_steps, bin);
+}
+
+Launch launch_read(DeviceSlots slots, std::uint32_t stride, std::uint32_t first, fast::SlotState* states,
+                   std::uint32_t count) {
+  return launch(read_kernel, geometry_for(count, kHarvestThreads), 0, slots, stride, first, states, count);
+}
+
+Launch launch_write(DeviceSlots slots, const fast::SlotState* states, std::uint32_t count) {
+  return launch(write_kernel, geometry_for(count, kHarvestThreads), 0, slots, states, count);
 }
 
 }  // namespace ecc2k::kernels

@@ -2,28 +2,10 @@
 
 #include <algorithm>
 
+#include "kernels/event.hpp"
+
 namespace ecc2k::kernels {
 namespace {
-
-class Event {
- public:
-  Event() { check(cudaEventCreateWithFlags(&event_, cudaEventBlockingSync), "making a timer"); }
-  Event(const Event&) = delete;
-  Event& operator=(const Event&) = delete;
-  ~Event() { cudaEventDestroy(event_); }
-
-  void record() { check(cudaEventRecord(event_, nullptr), "timing a kernel"); }
-
-  double seconds_since(const Event& earlier) const {
-    float milliseconds = 0;
-    check(cudaEventSynchronize(event_), "running a kernel");
-    check(cudaEventElapsedTime(&milliseconds, earlier.event_, event_), "timing a kernel");
-    return milliseconds / 1000.0;
-  }
-
- private:
-  cudaEvent_t event_ = nullptr;
-};
 
 double occupancy(const Device& device, const Launch& launch) {
   const int threads = launch.geometry.threads_per_block();
@@ -42,6 +24,7 @@ fast::KernelRun time_kernel(const Device& device, const std::function<Launch()>&
   before.record();
   const Launch launch = queue();
   after.record();
+  after.wait("running a kernel");
   const double seconds = after.seconds_since(before);
 
   cudaFuncAttributes attributes{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "common/error.hpp"
 #include "common/fast/optimal_basis.hpp"
@@ -41,6 +42,7 @@ class SlotEngine final : public Engine {
       : campaign_(campaign),
         basis_(campaign),
         slots_(make_slots(make_setup(campaign, basis_, max_walks, recorder))),
+        queue_(slots_->launch_queue()),
         occupants_(slots_->size()) {
     // Walks take every so many slots, so that a part load is spread over all threads or blocks.
     const std::size_t count = std::min(max_walks, occupants_.size());
@@ -86,6 +88,7 @@ class SlotEngine final : public Engine {
   }
 
   std::vector<Walk> sample(std::uint32_t stride, std::uint32_t first) const override {
+    require_drained();
     std::vector<Walk> walks;
     walks.reserve(size() / stride + 1);
     for (const SlotState& state : slots_->read(stride, first)) walks.push_back(to_walk(state, 0));
@@ -94,8 +97,47 @@ class SlotEngine final : public Engine {
 
   Harvest advance(std::uint32_t launch) override {
     require_launch(launch);
+    require_drained();
+    return reap(slots_->advance(launch), launch, 0);
+  }
+
+  bool overlaps() const override { return queue_ != nullptr; }
+
+  Harvest advance_ahead(std::uint32_t launch) override {
+    if (!overlaps()) return advance(launch);
+    require_launch(launch);
+    queue_->push(launch);
+    Harvest harvest = drain();
+    queued_ = launch;
+    return harvest;
+  }
+
+  Harvest drain() override {
+    if (queued_ == 0) return {};
+    const std::uint32_t launch = std::exchange(queued_, 0);
+    const LaunchQueue::Outcome outcome = queue_->pop();
+    Harvest harvest = reap(outcome.ended, launch, std::exchange(latecomers_, 0));
+    harvest.time = {launch, outcome.walk_seconds};
+    return harvest;
+  }
+
+ private:
+  /// What the host knows of a slot's walk, apart from the device.
+  struct Occupant {
+    Seed seed;
+    std::uint64_t origin;  ///< The clock when the walk had no steps.
+    std::uint32_t tag;
+  };
+
+  void require_drained() const {
+    if (queued_ != 0) throw std::logic_error("a launch is still queued");
+  }
+
+  /// Books a launch in which all walks but `absent` took part.
+  Harvest reap(std::span<const SlotState> ended, std::uint32_t launch, std::size_t absent) {
     Harvest harvest;
-    for (const SlotState& state : slots_->advance(launch)) {
+    harvest.finished.reserve(ended.size());
+    for (const SlotState& state : ended) {
       require_sound(state.taken <= launch);
       const Walk walk = to_walk(state, state.taken);
       occupants_[state.slot].reset();
@@ -110,23 +152,17 @@ class SlotEngine final : public Engine {
         harvest.finished.push_back(walk);
       }
     }
-    harvest.iterations += std::uint64_t{launch} * size();
+    require_sound(size() >= absent);
+    harvest.iterations += std::uint64_t{launch} * (size() - absent);
     clock_ += launch;
     return harvest;
   }
 
- private:
-  /// What the host knows of a slot's walk, apart from the device.
-  struct Occupant {
-    Seed seed;
-    std::uint64_t origin;  ///< The clock, less the walk's steps.
-    std::uint32_t tag;
-  };
-
   std::uint32_t occupy(Seed seed, std::uint64_t steps, std::uint32_t tag) {
     const std::uint32_t slot = idle_.back();
     idle_.pop_back();
-    occupants_[slot] = {seed, clock_ - steps, tag};
+    occupants_[slot] = {seed, clock_ + queued_ - steps, tag};
+    if (queued_ != 0) ++latecomers_;
     return slot;
   }
 
@@ -143,10 +179,13 @@ class SlotEngine final : public Engine {
   const Campaign& campaign_;
   OptimalBasis basis_;
   std::unique_ptr<Slots> slots_;
+  LaunchQueue* queue_;
   std::vector<std::optional<Occupant>> occupants_;  ///< By slot.
   std::vector<std::uint32_t> idle_;
   std::size_t capacity_;
-  std::uint64_t clock_ = 0;  ///< The steps of all launches so far.
+  std::uint64_t clock_ = 0;     ///< The steps of all launches that have been booked.
+  std::uint32_t queued_ = 0;    ///< The steps of the launch that has not, if there is one.
+  std::size_t latecomers_ = 0;  ///< The walks taken on since it was queued.
 };
 
 }  // namespace

@@ -80,6 +80,23 @@ struct SlotSetup {
   std::optional<int> max_warps;
 };
 
+/// The launches of a device that works while the host does. Starts and writes take their turn among them.
+class LaunchQueue {
+ public:
+  static constexpr std::size_t kDepth = 2;
+
+  struct Outcome {
+    std::vector<SlotState> ended;
+    double walk_seconds;
+  };
+
+  virtual ~LaunchQueue() = default;
+
+  /// The two halves of Slots::advance. `push` does not wait, and `pop` waits for the oldest launch alone.
+  virtual void push(std::uint32_t launch) = 0;
+  virtual Outcome pop() = 0;
+};
+
 /// Every slot is idle at first, and always holds a point of ⟨P⟩.
 class Slots {
  public:
@@ -96,6 +113,8 @@ class Slots {
   virtual std::vector<SlotState> read(std::uint32_t stride, std::uint32_t first) const = 0;
   /// Runs a launch of 1 to kLongestLaunch steps. Returns the slots whose walks ended, and makes them idle.
   virtual std::vector<SlotState> advance(std::uint32_t launch) = 0;
+  /// Null where the host's own threads walk.
+  virtual LaunchQueue* launch_queue() { return nullptr; }
 };
 
 }  // namespace ecc2k::fast

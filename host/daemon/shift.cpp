@@ -59,7 +59,7 @@ void Shift::run() {
     } else if (resting || idle) {
       sleep_for_seconds(kPollSeconds);
     } else {
-      step();
+      keep(runner_.step(seeds_));
     }
   }
   checking_.get();
@@ -82,16 +82,15 @@ void Shift::borrow() {
   seeds_ = loan->seeds;
 }
 
-void Shift::step(Audit* audit) {
-  const std::uint64_t before = runner_.totals().iterations;
-  std::ranges::copy(runner_.step(seeds_, audit), std::back_inserter(reports_));
-  station_.iterations += runner_.totals().iterations - before;
+void Shift::keep(const std::vector<Report>& reports) {
+  reports_.insert(reports_.end(), reports.begin(), reports.end());
+  station_.iterations += runner_.totals().iterations - iterations_;
+  iterations_ = runner_.totals().iterations;
 }
 
 // The audit's own launch comes after the snapshot. Walks that end in it are reported in the next round, or by whoever
 // resumes the snapshot.
 void Shift::end_round(bool with_snapshot) {
-  std::ranges::copy(runner_.flush(), std::back_inserter(reports_));
   struct Round {
     std::vector<Report> reports;
     Audit audit;
@@ -99,15 +98,17 @@ void Shift::end_round(bool with_snapshot) {
     SeedQueue seeds;
     std::size_t loans;
     std::uint64_t number;
-  } round{.reports = std::exchange(reports_, {})};
+  } round{};
   if (with_snapshot) {
+    keep(runner_.flush());
     round.number = snapshots_taken_ = station_.snapshots_asked;
     round.walks = engine_->save();
     round.seeds = seeds_;
     round.loans = std::exchange(loans_, 1);
     holds_work_ = !round.walks->empty() || !seeds_.empty();
   }
-  step(&round.audit);
+  keep(runner_.step(seeds_, &round.audit));
+  round.reports = std::exchange(reports_, {});
   // An engine that has run empty has nothing to audit, but its last reports need the same assurance.
   if (round.audit.before.empty() && !round.reports.empty()) self_test(station_.choice, campaign_);
   round_.restart();

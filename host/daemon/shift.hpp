@@ -65,7 +65,7 @@ class Shift {
 
  private:
   void borrow();
-  void step(Audit* audit = nullptr);
+  void keep(const std::vector<Report>& reports);
   void end_round(bool with_snapshot);
   void show(Station::State state, const Reading& reading);
 
@@ -76,6 +76,7 @@ class Shift {
   Runner runner_;
   SeedQueue seeds_;
   std::vector<Report> reports_;
+  std::uint64_t iterations_ = 0;  ///< Those of the runner's that the station has been given.
   Stopwatch round_;
   std::size_t loans_ = 0;  ///< On the account, once the snapshot being checked has settled.
   bool holds_work_ = false;

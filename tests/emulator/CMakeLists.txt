@@ -14,6 +14,7 @@ add_library(ecc2k_emulator_runtime STATIC
   runtime/launch_api.cpp
   runtime/memory_api.cpp
   runtime/platform.cpp
+  runtime/queue.cpp
   runtime/registry.cpp
   runtime/settings.cpp
   runtime/stream_api.cpp)

@@ -47,10 +47,18 @@ struct Shape {
 };
 
 template <class... Parameters>
-cudaError_t launch(void (*kernel)(Parameters...), const Shape& shape, std::type_identity_t<Parameters>... arguments) {
+cudaError_t queue_launch(void (*kernel)(Parameters...), const Shape& shape,
+                         std::type_identity_t<Parameters>... arguments) {
   void* addresses[] = {static_cast<void*>(&arguments)...};
   return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), shape.grid, shape.block, addresses, shape.shared_bytes,
                           nullptr);
+}
+
+// Also waits for the kernel, and returns its fault.
+template <class... Parameters>
+cudaError_t launch(void (*kernel)(Parameters...), const Shape& shape, std::type_identity_t<Parameters>... arguments) {
+  const cudaError_t status = queue_launch(kernel, shape, arguments...);
+  return status != cudaSuccess ? status : cudaDeviceSynchronize();
 }
 
 }  // namespace ecc2k::emulator

@@ -165,6 +165,64 @@ TEST_F(Runtime, EventsTimeAStream) {
   EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
 }
 
+TEST_F(Runtime, WorkIsDoneOnlyAsFarAsSomethingWaitsForIt) {
+  const Buffer<u32> out(64);
+  void* memory = nullptr;
+  cudaEvent_t copied = nullptr;
+  float milliseconds = 0;
+  ASSERT_EQ(cudaMallocHost(&memory, sizeof(u32)), cudaSuccess);
+  ASSERT_EQ(cudaEventCreate(&copied), cudaSuccess);
+  const u32& pinned = *static_cast<u32*>(memory);
+
+  EXPECT_EQ(queue_launch(reverse_block, {64}, out.data(), false), cudaSuccess);
+  EXPECT_EQ(cudaMemcpyAsync(memory, out.data(), sizeof(u32), cudaMemcpyDeviceToHost, nullptr), cudaSuccess);
+  EXPECT_EQ(cudaEventRecord(copied, nullptr), cudaSuccess);
+  EXPECT_EQ(queue_launch(overrun_global, {}, nullptr, false), cudaSuccess);
+  EXPECT_EQ(queued_kernels().size(), 2U);
+  EXPECT_EQ(pinned, 0xa5a5a5a5);
+  EXPECT_EQ(cudaEventElapsedTime(&milliseconds, copied, copied), cudaErrorNotReady);
+
+  EXPECT_EQ(cudaEventSynchronize(copied), cudaSuccess);
+  EXPECT_EQ(pinned, 63U);
+  EXPECT_EQ(queued_kernels().size(), 1U);
+  EXPECT_EQ(cudaFreeHost(memory), cudaErrorIllegalAddress);
+  EXPECT_EQ(cudaEventDestroy(copied), cudaSuccess);
+}
+
+TEST_F(Runtime, ACopyReadsPinnedMemoryLateUnlessTheDeviceIsEager) {
+  for (const bool eager : {false, true}) {
+    configure({.eager = eager});
+    const Buffer<u32> out(1);
+    void* pinned = nullptr;
+    ASSERT_EQ(cudaMallocHost(&pinned, sizeof(u32)), cudaSuccess);
+    *static_cast<u32*>(pinned) = 1;
+    EXPECT_EQ(cudaMemcpyAsync(out.data(), pinned, sizeof(u32), cudaMemcpyHostToDevice, nullptr), cudaSuccess);
+    *static_cast<u32*>(pinned) = 2;
+    EXPECT_EQ(out.read()[0], eager ? 1U : 2U);
+    EXPECT_EQ(cudaFreeHost(pinned), cudaSuccess);
+  }
+}
+
+TEST_F(Runtime, AWaitSpinsWithoutItsFlag) {
+  const auto spins = [](unsigned event_flags, auto wait) {
+    cudaEvent_t event = nullptr;
+    EXPECT_EQ(cudaEventCreateWithFlags(&event, event_flags), cudaSuccess);
+    EXPECT_EQ(cudaEventRecord(event, nullptr), cudaSuccess);
+    const Waits before = waits();
+    wait(event);
+    EXPECT_EQ(waits().spinning + waits().blocking, before.spinning + before.blocking + 1);
+    EXPECT_EQ(cudaEventDestroy(event), cudaSuccess);
+    return waits().spinning > before.spinning;
+  };
+  const auto for_device = [](cudaEvent_t) { return cudaDeviceSynchronize(); };
+  EXPECT_TRUE(spins(cudaEventDefault, cudaEventSynchronize));
+  EXPECT_FALSE(spins(cudaEventBlockingSync, cudaEventSynchronize));
+  EXPECT_TRUE(spins(cudaEventBlockingSync, cudaEventQuery));
+  EXPECT_TRUE(spins(cudaEventBlockingSync, for_device));
+  ASSERT_EQ(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), cudaSuccess);
+  EXPECT_FALSE(spins(cudaEventDefault, for_device));
+}
+
 TEST_F(Runtime, HostThreadsDriveTheirOwnDevices) {
   configure({.devices = {86, 90, 120}});
   const auto drive = [](int device) {

@@ -121,7 +121,8 @@ def test_the_phases_are_nvtx_ranges():
     logger = {"NVTX_INJECTION64_PATH": str(BIN.parent / "tests/kernels/libnvtx_logger.so")}
     log = run("ecc2k-emulated", "walk", "ecc2k-130", "--seeds", "7", "--cutoff", 50, env=logger).stderr
     ranges = {line for line in log.splitlines() if line.startswith("range ")}
-    assert ranges == {"range 0 start", "range 0 advance", "range 1 walk", "range 1 harvest", "range 0 save"}
+    outer = {f"range 0 {name}" for name in ("start", "advance", "collect", "save")}
+    assert ranges == outer | {"range 1 walk", "range 1 harvest"}
 
 
 @pytest.mark.parametrize(

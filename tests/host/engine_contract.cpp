@@ -228,6 +228,39 @@ TEST_P(EngineContract, RefillsSlotsWhileOtherWalksGoOn) {
   EXPECT_EQ(finish(campaign, *engine, 5, result).reports, replayed(campaign, seeds_from(0, next)));
 }
 
+// Walks come in by both doors, in two lots each, while a launch is queued.
+TEST_P(EngineContract, LosesAndRepeatsNothingWhenItAdvancesAhead) {
+  const Campaign campaign(load_instance("practice-53"), 37, 12);
+  const auto engine = make(campaign, 40);
+  Result result;
+  Seed next = 0;
+  for (std::uint32_t round = 0; next < 120; ++round) {
+    for (const std::size_t share : {4, 3, 2, 1}) {
+      const std::vector<Seed> seeds = seeds_from(next, engine->room() / share);
+      next += seeds.size();
+      if (share > 2) engine->start(seeds);
+      for (const Seed seed : share > 2 ? std::vector<Seed>() : seeds) {
+        engine->load(std::vector<Walk>{{seed, 0, campaign.start(seed)}});
+      }
+    }
+    result.add(campaign, engine->advance_ahead(1 + round % 5));
+  }
+  if (engine->overlaps()) {
+    EXPECT_THROW(engine->save(), std::logic_error);
+    EXPECT_THROW(engine->advance(1), std::logic_error);
+  }
+  result.add(campaign, engine->drain());
+  EXPECT_EQ(engine->drain().iterations, 0);
+
+  std::uint64_t steps = result.abandoned.size() * campaign.max_steps();
+  for (const Report& report : result.reports) steps += report.steps;
+  for (const Walk& walk : engine->save()) steps += walk.steps;
+  EXPECT_EQ(result.iterations, steps);
+  result = finish(campaign, *engine, 5, result);
+  EXPECT_EQ(result.reports, replayed(campaign, seeds_from(0, next)));
+  EXPECT_EQ(result.reports.size() + result.abandoned.size(), next);
+}
+
 TEST_P(EngineContract, WalksEverySlotWhenFull) {
   const Campaign campaign(load_instance("ecc2k-130"), 58, 3);
   const auto engine = make(campaign, kAnyNumberOfWalks);

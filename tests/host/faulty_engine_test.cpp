@@ -184,6 +184,7 @@ TEST(Runner, WastesUnderOnePercentOnFrozenSlots) {
   for (const char* name : {"ecc2k-130", "practice-81", "practice-65", "practice-59"}) {
     const Campaign campaign(load_instance(name));
     EXPECT_LT(longest_launch(campaign) / 2.0 / campaign.mean_walk_length(), 0.01) << name;
+    EXPECT_LT(longest_launch(campaign, true) * 1.5 / campaign.mean_walk_length(), 0.01) << name;
   }
 }
 

@@ -24,7 +24,7 @@ target_link_libraries(ecc2k_kernel_tests PUBLIC ecc2k_host GTest::gtest)
 ecc2k_add_test(gpu_tests PREFIX gpu/
   LIBRARIES ecc2k_kernel_tests ecc2k_engine_contract ecc2k_blocks ecc2k_cuda_runtime)
 ecc2k_add_test(emulated_tests PREFIX emulated/
-  SOURCES cards_test.cpp
+  SOURCES cards_test.cpp overlap_test.cpp
   LIBRARIES ecc2k_kernel_tests ecc2k_engine_contract ecc2k_blocks_emulated ecc2k_kernels_emulated)
 
 add_library(nvtx_logger MODULE nvtx_logger.cpp)

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <limits>
+#include <queue>
 #include <sstream>
 #include <thread>
 
@@ -18,7 +19,7 @@ namespace {
 
 using fast::SlotState;
 
-class FaultySlots final : public fast::Slots {
+class FaultySlots final : public fast::Slots, public fast::LaunchQueue {
  public:
   FaultySlots(std::unique_ptr<Slots> sound, std::string kind) : sound_(std::move(sound)), kind_(std::move(kind)) {}
 
@@ -36,19 +37,32 @@ class FaultySlots final : public fast::Slots {
   }
 
   std::vector<SlotState> advance(std::uint32_t launch) override {
+    push(launch);
+    return pop().ended;
+  }
+
+  fast::LaunchQueue* launch_queue() override { return this; }
+
+  void push(std::uint32_t launch) override {
     using namespace std::chrono_literals;
     ++launches_;
     if (strikes("hang")) log::info("the card hangs");
     while (strikes("hang")) std::this_thread::sleep_for(1s);
     if (strikes("crash")) bitsliced::launch_walks(131, {}, {}, {1, 1}, 1, 1, {});
-    if (kind_ == "slow") {
-      log::info("launch of {}", launch);
-      std::this_thread::sleep_for(5ms * launch);
-    }
+    if (kind_ == "slow") log::info("launch of {}", launch);
+    delays_.emplace(kind_ == "slow" ? 5ms * launch : 0ms);
     // However fast the machine, an audit comes before the walks run out.
     if (strikes("jump")) std::this_thread::sleep_for(100ms);
     if (strikes("jump") || (launches_ == 3 && (kind_ == "coordinate" || kind_ == "steps"))) spoil_memory();
-    return sound_->advance(launch);
+    sound_->launch_queue()->push(launch);
+  }
+
+  Outcome pop() override {
+    Outcome outcome = sound_->launch_queue()->pop();
+    std::this_thread::sleep_for(delays_.front());
+    outcome.walk_seconds += delays_.front().count();
+    delays_.pop();
+    return outcome;
   }
 
  private:
@@ -67,6 +81,7 @@ class FaultySlots final : public fast::Slots {
   std::unique_ptr<Slots> sound_;
   std::string kind_;
   int launches_ = 0;
+  std::queue<std::chrono::duration<double>> delays_;  ///< Of the queued launches.
 };
 
 }  // namespace

@@ -131,10 +131,15 @@ cudaError_t cudaSetDevice(int ordinal) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return with_platform([&](Platform&) { return (flags & ~cudaDeviceMask) == 0 ? cudaSuccess : cudaErrorInvalidValue; });
+  return with_platform([&](Platform& state) {
+    if ((flags & ~cudaDeviceMask) != 0) return cudaErrorInvalidValue;
+    if (!state.has_device(current_device)) return cudaErrorInvalidDevice;
+    state.devices[current_device].blocks = (flags & cudaDeviceScheduleMask) == cudaDeviceScheduleBlockingSync;
+    return cudaSuccess;
+  });
 }
 
-cudaError_t cudaDeviceSynchronize() { return device_status(); }
+cudaError_t cudaDeviceSynchronize() { return wait_for(); }
 
 cudaError_t cudaDeviceReset() {
   return with_platform([](Platform& state) {

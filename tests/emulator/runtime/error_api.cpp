@@ -28,6 +28,7 @@ constexpr Description kDescriptions[] = {
     ECC2K_ERROR(cudaErrorInvalidDevice, "invalid device ordinal"),
     ECC2K_ERROR(cudaErrorNoKernelImageForDevice, "no kernel image suits the device"),
     ECC2K_ERROR(cudaErrorInvalidResourceHandle, "invalid resource handle"),
+    ECC2K_ERROR(cudaErrorNotReady, "the work is not done yet"),
     ECC2K_ERROR(cudaErrorIllegalAddress, "a kernel accessed an illegal address"),
     ECC2K_ERROR(cudaErrorAssert, "an assertion failed in a kernel"),
     ECC2K_ERROR(cudaErrorMisalignedAddress, "a kernel accessed a misaligned address"),

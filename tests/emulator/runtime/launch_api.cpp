@@ -145,9 +145,11 @@ cudaError_t cudaLaunchKernel(const void* stub, dim3 grid, dim3 block, void** arg
     return check_limits(state, device, *bound.kernel, {grid, block, dynamic_shared, stream});
   });
   if (status != cudaSuccess) return status;
-  const std::vector<u8> parameters = pack_parameters(*target.kernel, arguments);
-  return run({*target.module, *target.kernel, to_dim3(grid), to_dim3(block), static_cast<u32>(dynamic_shared),
-              reinterpret_cast<u64>(parameters.data()), map_memory(*target.module, allocations, parameters), checks});
+  const auto work = [=, parameters = pack_parameters(*target.kernel, arguments)] {
+    return run({*target.module, *target.kernel, to_dim3(grid), to_dim3(block), static_cast<u32>(dynamic_shared),
+                reinterpret_cast<u64>(parameters.data()), map_memory(*target.module, allocations, parameters), checks});
+  };
+  return enqueue({work, name_of(*target.kernel)});
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* stub, void** arguments) {

@@ -14,6 +14,7 @@ void install(Platform& state, const Settings& settings) {
   state.settings = settings;
   state.devices = std::move(devices);
   state.statistics.clear();
+  state.waits = {};
   state.last_fault.clear();
 }
 
@@ -29,7 +30,54 @@ Platform* create_platform() {
   return state;
 }
 
+// Null without a current device that works.
+std::shared_ptr<Queue> current_queue() {
+  std::shared_ptr<Queue> queue;
+  with_device([&](Platform&, Device& device) {
+    queue = device.queue;
+    return cudaSuccess;
+  });
+  return queue;
+}
+
+void count_wait(std::optional<bool> blocking) {
+  with_device([&](Platform& state, Device& device) {
+    ++(blocking.value_or(device.blocks) ? state.waits.blocking : state.waits.spinning);
+    return cudaSuccess;
+  });
+}
+
+bool is_eager() {
+  const std::scoped_lock lock(platform().mutex);
+  return platform().settings.eager;
+}
+
 }  // namespace
+
+cudaError_t enqueue(Queue::Work work, Queue::Ticket* ticket) {
+  if (const auto queue = current_queue()) {
+    const Queue::Ticket given = queue->push(std::move(work));
+    if (ticket != nullptr) *ticket = given;
+    if (is_eager()) queue->run(given);
+  }
+  return device_status();
+}
+
+cudaError_t wait_for(Queue::Ticket ticket, std::optional<bool> blocking) {
+  if (const auto queue = current_queue(); queue && !queue->has_done(ticket)) {
+    count_wait(blocking);
+    queue->run(ticket);
+  }
+  return device_status();
+}
+
+cudaError_t query(Queue::Ticket ticket) {
+  const auto queue = current_queue();
+  if (!queue || queue->has_done(ticket)) return device_status();
+  count_wait(false);
+  queue->run(ticket, 1);
+  return cudaErrorNotReady;
+}
 
 void Platform::report(const std::string& message) {
   last_fault = message;
@@ -59,6 +107,16 @@ Statistics statistics(std::string_view kernel) {
     total.bank_conflicts += counts.bank_conflicts;
   }
   return total;
+}
+
+std::vector<std::string> queued_kernels() {
+  const auto queue = current_queue();
+  return queue ? queue->kernels() : std::vector<std::string>();
+}
+
+Waits waits() {
+  const std::scoped_lock lock(platform().mutex);
+  return platform().waits;
 }
 
 std::string last_fault() {

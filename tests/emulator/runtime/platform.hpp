@@ -3,13 +3,16 @@
 #include <cuda_runtime_api.h>
 
 #include <map>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "tests/emulator/emulator.hpp"
 #include "tests/emulator/runtime/architecture.hpp"
 #include "tests/emulator/runtime/heap.hpp"
+#include "tests/emulator/runtime/queue.hpp"
 
 namespace ecc2k::emulator {
 
@@ -17,6 +20,8 @@ struct Device {
   const Architecture* architecture;
   cudaError_t fault = cudaSuccess;                     // as on a GPU, it fails all later work until a reset
   std::map<const Kernel*, std::size_t> shared_opt_in;  // the dynamic shared memory that a kernel may have
+  bool blocks = false;                                 // cudaDeviceScheduleBlockingSync
+  std::shared_ptr<Queue> queue = std::make_shared<Queue>();
 };
 
 // The state behind the runtime's functions. Every member is guarded by `mutex`.
@@ -26,6 +31,7 @@ struct Platform {
   std::vector<Device> devices;
   Heap heap;
   std::map<std::string, Statistics> statistics;  // by demangled kernel name
+  Waits waits;
   std::string last_fault;
 
   bool has_device(int ordinal) const { return ordinal >= 0 && ordinal < std::ssize(devices); }
@@ -61,9 +67,16 @@ cudaError_t with_device(Body body) {
   });
 }
 
-// All work is done before the call that asks for it returns, so waiting only reports a fault.
 inline cudaError_t device_status() {
   return with_device([](Platform&, Device&) { return cudaSuccess; });
 }
+
+// The rest are about the current device's queue, and lock the platform themselves.
+
+cudaError_t enqueue(Queue::Work work, Queue::Ticket* ticket = nullptr);
+// Does the work up to `ticket`. The device's flags say whether that is a blocking wait, unless `blocking` does.
+cudaError_t wait_for(Queue::Ticket ticket = Queue::kAll, std::optional<bool> blocking = {});
+// cudaErrorNotReady unless that work is done. It then does one piece, so that a loop of these ends.
+cudaError_t query(Queue::Ticket ticket = Queue::kAll);
 
 }  // namespace ecc2k::emulator
