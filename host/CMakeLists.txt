@@ -49,16 +49,20 @@ target_link_libraries(ecc2k_host
 
 # One has cpp-httplib, whose system headers define macros, and the other is private to its instruction set.
 set_source_files_properties(daemon/connection.cpp cpu/portable.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_property(SOURCE cpu/portable.cpp APPEND PROPERTY COMPILE_OPTIONS ${ECC2K_KEEP_FAST})
+if(ECC2K_SANITIZE)
+  # Tracking the scopes of the vector code's temporaries would nearly double its time, to compile and to run.
+  set(vector_options ${ECC2K_KEEP_FAST} -fno-sanitize-address-use-after-scope)
+endif()
+set_property(SOURCE cpu/portable.cpp APPEND PROPERTY COMPILE_OPTIONS ${vector_options})
 
 function(ecc2k_add_instruction_set name)
   add_library(ecc2k_${name} OBJECT cpu/x86.cpp)
-  target_compile_options(ecc2k_${name} PRIVATE ${ARGN} ${ECC2K_KEEP_FAST})
+  target_compile_options(ecc2k_${name} PRIVATE ${ARGN} ${vector_options})
   target_sources(ecc2k_host PRIVATE $<TARGET_OBJECTS:ecc2k_${name}>)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  ecc2k_add_instruction_set(avx512 -mavx512f -mvpclmulqdq)
+  ecc2k_add_instruction_set(avx512 -mavx512f -mavx512bw -mvpclmulqdq)
   ecc2k_add_instruction_set(avx2 -mavx2 -mvpclmulqdq)
   ecc2k_add_instruction_set(pclmul -mpclmul)
 endif()

@@ -28,9 +28,14 @@ struct Routines {
   void (*differences)(Bundle* bundles, std::size_t count, std::uint32_t cutoff, fast::NoProbe);
   /// Adds, with one inversion for each lane. No d may be zero. `a` has three limbs. It overwrites e.
   void (*add)(Bundle* bundles, std::size_t count, const std::uint64_t* a, fast::NoProbe);
-  /// Both, with probes. Only fast::kProbedDegree has it, and only on a processor with a time-stamp counter.
+  /// `add` may leave a multiple of the modulus in x and y, which only these routines understand. This takes it out.
+  void (*reduce)(Bundle* bundles, std::size_t count);
+  /// `differences` and `add`, with probes. Only fast::kProbedDegree has it, and only on a processor with a time-stamp
+  /// counter.
   void (*probed_step)(Bundle* bundles, std::size_t count, std::uint32_t cutoff, const std::uint64_t* a,
                       fast::Operations watched, fast::Tally& tally);
+  /// The products of 64 bits by 64 that `add` makes for each slot, apart from the inversion.
+  int products_per_iteration;
   /// Makes independent carry-less products for about 0.1 ms, and says how many. Null without a multiplier.
   std::uint64_t (*bare_products)();
 };

@@ -63,7 +63,9 @@ void Crew::start(std::span<const fast::SlotStart> starts) {
         prepare_sum(sums[i / kBundleSlots], i % kBundleSlots, entry);
       }
     }
-    if (window > 0) routines_.add(sums.data(), sums.size(), setup_.a.data(), {});
+    if (window == 0) continue;
+    routines_.add(sums.data(), sums.size(), setup_.a.data(), {});
+    routines_.reduce(sums.data(), sums.size());
   }
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const bool at_infinity = sums[i / kBundleSlots].moving[i % kBundleSlots] == 0;
@@ -99,6 +101,7 @@ std::vector<fast::SlotState> Crew::advance(std::uint32_t launch, fast::Operation
     routines_.differences(bundles_.data(), bundles_.size(), setup_.cutoff, {});
     routines_.add(bundles_.data(), bundles_.size(), setup_.a.data(), {});
   }
+  routines_.reduce(bundles_.data(), bundles_.size());
   std::vector<fast::SlotState> ended;
   for (std::uint32_t index = 0; index < steps_.size(); ++index) {
     const auto taken =

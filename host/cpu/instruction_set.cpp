@@ -9,7 +9,9 @@ namespace ecc2k::cpu {
 std::span<const InstructionSet> instruction_sets() {
   static const InstructionSet sets[] = {
 #ifdef __x86_64__
-      {"avx512", __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("vpclmulqdq"), avx512_routines},
+      {"avx512",
+       __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("vpclmulqdq"),
+       avx512_routines},
       {"avx2", __builtin_cpu_supports("avx2") && __builtin_cpu_supports("vpclmulqdq"), avx2_routines},
       {"pclmul", __builtin_cpu_supports("pclmul") != 0, pclmul_routines},
 #endif

@@ -30,10 +30,13 @@ constexpr Wide every_fifth(int first) {
 
 struct Machine {
   using Vector = std::uint64_t;
+  using Wide = cpu::Wide;
   static constexpr int kShiftsPerProduct = 64;
+  static constexpr bool kTernaryLogic = false;
 
-  static ECC2K_INLINE Vector product_low(Vector a, Vector b) { return static_cast<Vector>(carryless(a, b)); }
-  static ECC2K_INLINE Vector product_high(Vector a, Vector b) { return static_cast<Vector>(carryless(a, b) >> 64); }
+  static ECC2K_INLINE Wide multiply(Vector a, Vector b) { return carryless(a, b); }
+  static ECC2K_INLINE Vector low(Wide w) { return static_cast<Vector>(w); }
+  static ECC2K_INLINE Vector high(Wide w) { return static_cast<Vector>(w >> 64); }
 };
 
 }  // namespace

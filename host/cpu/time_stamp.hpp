@@ -7,7 +7,7 @@
 namespace ecc2k::cpu {
 
 #ifdef __x86_64__
-/// The clock of fast::Probe on x86-64. It is a template for the reason that vector_step.hpp gives.
+/// The clock of fast::Probe on x86-64. It is a template for the reason that machine.hpp gives.
 template <class Machine>
 struct TimeStampCounter {
   /// The fences keep the processor from overlapping what is timed with what is not.

@@ -1,75 +1,56 @@
 // The hybrid step on vector registers: linear maps in bit planes, and products with limbs sliced across lanes.
-//
-// This is compiled once for each instruction set. The linker keeps one copy of an ordinary inline function, perhaps
-// one with instructions that the processor lacks. So everything here is a template over a `Machine` that is private
-// to its source file, and calls nothing else.
+// It keeps the rule of machine.hpp.
 #pragma once
 
-#include <cstring>
 #include <iterator>
 
-#include "common/fast/packed.hpp"
 #include "common/fast/planes.hpp"
+#include "host/cpu/basis_change.hpp"
 #include "host/cpu/bundle.hpp"
+#include "host/cpu/part.hpp"
+#include "host/cpu/product_count.hpp"
 #include "host/cpu/time_stamp.hpp"
+#include "host/cpu/vector_field.hpp"
 
 namespace ecc2k::cpu {
 
-/// What common/fast needs, on top of a Machine's `Vector` of 64-bit lanes and its `product_low` and `product_high`.
-template <class Machine>
-struct VectorOps {
-  using Limb = typename Machine::Vector;
-  using Word = Limb;
-  static constexpr int kWordBits = 64;
-
-  static ECC2K_INLINE Limb broadcast(std::uint64_t k) { return Limb{} | k; }
-  static ECC2K_INLINE Limb low(Limb a, Limb b, Limb c) { return Machine::product_low(a, b) ^ c; }
-  static ECC2K_INLINE Limb high(Limb a, Limb b, Limb c) { return Machine::product_high(a, b) ^ c; }
-  static ECC2K_INLINE Limb narrow(Limb a) { return a; }
-  static constexpr bool prefers_shifts(fast::Scaling s) { return s.terms <= Machine::kShiftsPerProduct; }
-
-  static ECC2K_INLINE Word splat(std::uint64_t k) { return broadcast(k); }
-  static ECC2K_INLINE Word select(Word mask, Word a, Word b) { return b ^ (mask & (a ^ b)); }
-  static ECC2K_INLINE Word xor3(Word a, Word b, Word c) { return a ^ b ^ c; }
-  static ECC2K_INLINE Word majority(Word a, Word b, Word c) { return select(a ^ b, c, a); }
-};
-
+/// The functions of Routines.
 template <int M, class Machine, class Probe>
 class VectorStep {
  public:
   static void differences(Bundle* bundles, std::size_t count, std::uint32_t cutoff, Probe probe) {
-    for (std::size_t first = 0; first < count * kParts; first += kRows) {
-      const NormalPlanes x = load_planes(bundles, first, &Bundle::x, probe);
-      const auto hamming_timer = probe.start(Operation::kHamming, kPlaneBits);
-      const fast::Weight<Ops> weight = fast::weight(x);
+    for (Bundle* first = bundles; first != bundles + count; first += Planes::kSlots / kBundleSlots) {
+      NormalPlanes coordinate;
+      Planes::template load<element_bits(M)>(first, &Bundle::x, coordinate, probe);
+      const auto hamming_timer = probe.start(Operation::kHamming, Planes::kSlots);
+      const fast::Weight<Ops> weight = fast::weight(coordinate);
       hamming_timer.stop(weight);
-      store_difference(bundles, first, &Bundle::d, x, weight, probe);
-      store_difference(bundles, first, &Bundle::e, load_planes(bundles, first, &Bundle::y, probe), weight, probe);
-      const auto below_timer = probe.start(Operation::kBelow, kPlaneBits);
-      const Vector moving = fast::above(weight, cutoff);
-      for (int row = 0; row < kRows; ++row) {
-        const Part part(bundles, first + row);
-        part.store(part.bundle.moving, -(moving >> row & 1));
-      }
+      const auto below_timer = probe.start(Operation::kBelow, Planes::kSlots);
+      Planes::store_moving(first, fast::above(weight, cutoff));
       below_timer.stop();
+      store_difference(first, &Bundle::d, coordinate, weight, probe);
+      Planes::template load<element_bits(M)>(first, &Bundle::y, coordinate, probe);
+      store_difference(first, &Bundle::e, coordinate, weight, probe);
     }
   }
 
   static void add(Bundle* bundles, std::size_t count, const std::uint64_t* a_limbs, Probe probe) {
+    const std::size_t parts = count * Slots::kPerBundle;
     Element a;
-    for (int i = 0; i < kLimbs; ++i) a.limb[i] = Ops::broadcast(a_limbs[i]);
+    for (int i = 0; i < fast::FieldShape<M>::kLimbs; ++i) a.limb[i] = Ops::broadcast(a_limbs[i]);
 
     // Montgomery's trick, with the numerators folded in: e_i becomes e_i · d_0 ··· d_(i-1).
     const auto forward_timer = probe.start(Operation::kForwardPass, count * kBundleSlots);
-    Element product = Part(bundles, 0).load(&Bundle::d);
-    for (std::size_t i = 1; i < count * kParts; ++i) {
-      const Part part(bundles, i);
-      part.store(&Bundle::e, product * part.load(&Bundle::e));
-      product = product * part.load(&Bundle::d);
+    Element product = load(Slots(bundles, 0), &Bundle::d);
+    for (std::size_t i = 1; i < parts; ++i) {
+      const Slots part(bundles, i);
+      const Element next = product * load(part, &Bundle::d);
+      part.store(&Bundle::e, product * load(part, &Bundle::e));
+      product = next;
     }
     forward_timer.stop(product);
 
-    const auto inversion_timer = probe.start(Operation::kInversion, kLanes);
+    const auto inversion_timer = probe.start(Operation::kInversion, Slots::kLanes);
     Element inverse = fast::invert(product, [](int link, Element r) {
       for (int i = 0; i < fast::chain_shift(M, link); ++i) r = square(r);
       return r;
@@ -77,113 +58,47 @@ class VectorStep {
     inversion_timer.stop(inverse);
 
     const auto backward_timer = probe.start(Operation::kBackwardPass, count * kBundleSlots);
-    for (std::size_t i = count * kParts; i-- > 0;) {
-      const Part part(bundles, i);
-      const Element d = part.load(&Bundle::d);
-      const Element slope = inverse * part.load(&Bundle::e);
+    for (std::size_t i = parts; i-- > 0;) {
+      const Slots part(bundles, i);
+      const Element d = load(part, &Bundle::d);
+      const Element slope = inverse * load(part, &Bundle::e);
       inverse = inverse * d;
-      part.move_to(fast::add_along(part.point(), d, slope, a));
+      // x' = λ² + λ + d + a, and y' = λ (x + x') + x' + y.
+      const Element dx = square(slope) + slope + d + a + load(part, &Bundle::x);
+      part.move(&Bundle::x, dx);
+      part.move(&Bundle::y, slope * dx + load(part, &Bundle::x));
+      part.count_move();
     }
     backward_timer.stop();
+  }
+
+  static void reduce(Bundle* bundles, std::size_t count) {
+    if constexpr (element_bits(M) > M + 1) {
+      for (std::size_t i = 0; i < count * Slots::kPerBundle; ++i) {
+        const Slots part(bundles, i);
+        part.store(&Bundle::x, reduced(load(part, &Bundle::x)));
+        part.store(&Bundle::y, reduced(load(part, &Bundle::y)));
+      }
+    }
   }
 
  private:
   using Operation = fast::Operation;
   using Ops = VectorOps<Machine>;
-  using Vector = typename Machine::Vector;
-  using Element = fast::Packed<M, Ops>;
-  using Point = fast::Affine<M, Ops>;
-  using NormalPlanes = fast::Planes<fast::Basis::kNormal, M, Ops>;
-  using Member = Bundle::Row (Bundle::*)[3];
+  using Slots = Part<Machine>;
+  using Element = VectorElement<M, Machine>;
+  using Planes = BasisChange<M, Machine>;
+  using NormalPlanes = typename Planes::NormalPlanes;
 
-  static constexpr int kLimbs = fast::FieldShape<M>::kLimbs;
-  static constexpr int kLanes = sizeof(Vector) / 8;
-  static constexpr int kParts = kBundleSlots / kLanes;
-  static constexpr int kRows = Ops::kWordBits;
-  static constexpr int kPlaneBits = kRows * kLanes;
+  static ECC2K_INLINE Element load(const Slots& part, Member member) { return part.template load<M>(member); }
 
-  /// The slots of a bundle that one vector holds.
-  struct Part {
-    ECC2K_INLINE Part(Bundle* bundles, std::size_t index)
-        : bundle(bundles[index / kParts]), first_slot(index % kParts * kLanes) {}
-
-    ECC2K_INLINE Vector load(const Bundle::Row& row) const {
-      Vector v;
-      std::memcpy(&v, row + first_slot, sizeof v);
-      return v;
-    }
-    ECC2K_INLINE void store(Bundle::Row& row, Vector v) const { std::memcpy(row + first_slot, &v, sizeof v); }
-
-    ECC2K_INLINE Element load(Member member) const {
-      Element e;
-      ECC2K_UNROLL
-      for (int i = 0; i < kLimbs; ++i) e.limb[i] = load((bundle.*member)[i]);
-      return e;
-    }
-    ECC2K_INLINE void store(Member member, const Element& e) const {
-      ECC2K_UNROLL
-      for (int i = 0; i < kLimbs; ++i) store((bundle.*member)[i], e.limb[i]);
-    }
-
-    ECC2K_INLINE Point point() const { return {load(&Bundle::x), load(&Bundle::y)}; }
-
-    /// Replaces the points that are not frozen.
-    ECC2K_INLINE void move_to(const Point& next) const {
-      const Vector moving = load(bundle.moving);
-      ECC2K_UNROLL
-      for (int i = 0; i < kLimbs; ++i) {
-        store(bundle.x[i], Ops::select(moving, next.x.limb[i], load(bundle.x[i])));
-        store(bundle.y[i], Ops::select(moving, next.y.limb[i], load(bundle.y[i])));
-      }
-      store(bundle.taken, load(bundle.taken) + (moving & 1));
-    }
-
-    Bundle& bundle;
-    std::size_t first_slot;
-  };
-
-  // These two serve both x and y. One copy of each keeps the step within the instruction cache.
-  [[gnu::noinline]] static NormalPlanes load_planes(Bundle* bundles, std::size_t first, Member member, Probe probe) {
-    const auto planes_timer = probe.start(Operation::kToPlanes, kPlaneBits);
-    fast::Planes<fast::Basis::kPolynomial, M, Ops> planes;
-    fast::for_each_index<kLimbs>([&](auto limb) {
-      constexpr int kBits = fast::limb_bits(M + 1, limb);
-      Vector rows[kRows];
-      for (int row = 0; row < kRows; ++row) {
-        const Part part(bundles, first + row);
-        rows[row] = part.load((part.bundle.*member)[limb]);
-      }
-      fast::rows_to_planes<Ops, kBits>(rows);
-      for (int bit = 0; bit < kBits; ++bit) planes.bit[64 * limb + bit] = rows[bit];
-    });
-    planes_timer.stop(planes);
-    const auto normal_timer = probe.start(Operation::kToNormal, kPlaneBits);
-    const NormalPlanes normal = fast::to_normal(planes);
-    normal_timer.stop(normal);
-    return normal;
-  }
-
-  [[gnu::noinline]] static void store_difference(Bundle* bundles, std::size_t first, Member member,
-                                                 const NormalPlanes& coordinate, const fast::Weight<Ops>& weight,
-                                                 Probe probe) {
-    const auto sqseq_timer = probe.start(Operation::kSqseq, kPlaneBits);
-    const auto sum = fast::add_frobenius(coordinate, weight);
-    sqseq_timer.stop(sum);
-    const auto multprep_timer = probe.start(Operation::kMultprep, kPlaneBits);
-    const auto planes = fast::to_polynomial(sum);
-    multprep_timer.stop(planes);
-    const auto rows_timer = probe.start(Operation::kFromPlanes, kPlaneBits);
-    fast::for_each_index<kLimbs>([&](auto limb) {
-      constexpr int kBits = fast::limb_bits(M + 1, limb);
-      Vector rows[kRows];
-      for (int bit = 0; bit < kBits; ++bit) rows[bit] = planes.bit[64 * limb + bit];
-      fast::planes_to_rows<Ops, kBits>(rows);
-      for (int row = 0; row < kRows; ++row) {
-        const Part part(bundles, first + row);
-        part.store((part.bundle.*member)[limb], rows[row]);
-      }
-    });
-    rows_timer.stop();
+  /// One copy serves both x and y, which keeps the step within the processor's cache of decoded instructions.
+  [[gnu::noinline]] static void store_difference(Bundle* bundles, Member member, const NormalPlanes& coordinate,
+                                                 const fast::Weight<Ops>& weight, Probe probe) {
+    const auto timer = probe.start(Operation::kSqseq, Planes::kSlots);
+    const NormalPlanes sum = fast::add_frobenius(coordinate, weight);
+    timer.stop(sum);
+    Planes::store(bundles, member, sum, probe);
   }
 };
 
@@ -207,7 +122,9 @@ Routines routines_for(int m) {
   Routines routines{};
   fast::for_each_index<std::size(kDegrees)>([&](auto i) {
     using Step = VectorStep<kDegrees[i], Machine, fast::NoProbe>;
-    if (m == kDegrees[i]) routines = {Step::differences, Step::add};
+    if (m != kDegrees[i]) return;
+    routines = {Step::differences, Step::add, Step::reduce};
+    routines.products_per_iteration = ProductCount<Machine>::template per_iteration<kDegrees[i]>();
   });
 #ifdef __x86_64__
   if (m == fast::kProbedDegree) routines.probed_step = probed_step<Machine>;

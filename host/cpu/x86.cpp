@@ -14,42 +14,50 @@
 namespace ecc2k::cpu {
 namespace {
 
-/// One instruction multiplies the even lanes, and another the odd. The halves are then sorted back into their lanes.
 struct Machine {
-  static constexpr int kShiftsPerProduct = 3;
-
 #if defined(__AVX512F__)
   using Vector = std::uint64_t __attribute__((vector_size(64)));
-  template <int Lanes>
-  static ECC2K_INLINE Vector multiply(Vector a, Vector b) {
-    return Vector(_mm512_clmulepi64_epi128(__m512i(a), __m512i(b), Lanes));
-  }
+  using Register = __m512i;
+#define ECC2K_INTRINSIC(name) _mm512_##name
+#define ECC2K_CLMUL _mm512_clmulepi64_epi128
 #elif defined(__VPCLMULQDQ__)
   using Vector = std::uint64_t __attribute__((vector_size(32)));
-  template <int Lanes>
-  static ECC2K_INLINE Vector multiply(Vector a, Vector b) {
-    return Vector(_mm256_clmulepi64_epi128(__m256i(a), __m256i(b), Lanes));
-  }
+  using Register = __m256i;
+#define ECC2K_INTRINSIC(name) _mm256_##name
+#define ECC2K_CLMUL _mm256_clmulepi64_epi128
 #else
   using Vector = std::uint64_t __attribute__((vector_size(16)));
-  template <int Lanes>
-  static ECC2K_INLINE Vector multiply(Vector a, Vector b) {
-    return Vector(_mm_clmulepi64_si128(__m128i(a), __m128i(b), Lanes));
-  }
+  using Register = __m128i;
+#define ECC2K_INTRINSIC(name) _mm_##name
+#define ECC2K_CLMUL _mm_clmulepi64_si128
 #endif
 
   static constexpr int kLanes = sizeof(Vector) / sizeof(std::uint64_t);
+  /// A Zen core's multiplier is twice as wide for 512 bits, and its shifters are not.
+  static constexpr int kShiftsPerProduct = kLanes == 8 ? 2 : 3;
+  static constexpr bool kTernaryLogic = kLanes == 8;
+
+  /// One instruction multiplies the even lanes, and another the odd. Sums of products are cheapest left that way.
+  struct Wide {
+    Vector even, odd;
+    ECC2K_INLINE Wide operator^(const Wide& other) const { return {even ^ other.even, odd ^ other.odd}; }
+  };
+
+  static ECC2K_INLINE Wide multiply(Vector a, Vector b) {
+    return {Vector(ECC2K_CLMUL(Register(a), Register(b), 0x00)), Vector(ECC2K_CLMUL(Register(a), Register(b), 0x11))};
+  }
 
   template <int Half, int... Lane>
-  static ECC2K_INLINE Vector product_half(Vector a, Vector b, std::integer_sequence<int, Lane...> /*lanes*/) {
-    return __builtin_shufflevector(multiply<0x00>(a, b), multiply<0x11>(a, b),
-                                   (Lane % 2 * kLanes + Lane / 2 * 2 + Half)...);
+  static ECC2K_INLINE Vector half(const Wide& w, std::integer_sequence<int, Lane...> /*lanes*/) {
+    return __builtin_shufflevector(w.even, w.odd, (Lane % 2 * kLanes + Lane / 2 * 2 + Half)...);
   }
-  static ECC2K_INLINE Vector product_low(Vector a, Vector b) {
-    return product_half<0>(a, b, std::make_integer_sequence<int, kLanes>());
-  }
-  static ECC2K_INLINE Vector product_high(Vector a, Vector b) {
-    return product_half<1>(a, b, std::make_integer_sequence<int, kLanes>());
+  static ECC2K_INLINE Vector low(const Wide& w) { return half<0>(w, std::make_integer_sequence<int, kLanes>()); }
+  static ECC2K_INLINE Vector high(const Wide& w) { return half<1>(w, std::make_integer_sequence<int, kLanes>()); }
+
+  static ECC2K_INLINE void interleave_bytes(Vector& a, Vector& b) {
+    const auto first = Vector(ECC2K_INTRINSIC(unpacklo_epi8)(Register(a), Register(b)));
+    b = Vector(ECC2K_INTRINSIC(unpackhi_epi8)(Register(a), Register(b)));
+    a = first;
   }
 };
 
@@ -59,7 +67,7 @@ std::uint64_t bare_products() {
   Machine::Vector chains[kChains] = {};
   for (int round = 0; round < kRounds; ++round) {
     fast::for_each_index<kChains>([&](auto i) __attribute__((always_inline)) {
-      Machine::Vector product = Machine::multiply<0x00>(chains[i], chains[i]);
+      Machine::Vector product = Machine::multiply(chains[i], chains[i]).even;
       asm volatile("" : "+x"(product));
       chains[i] = product;
     });

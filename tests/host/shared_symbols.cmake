@@ -1,4 +1,4 @@
-# Fails if code for one instruction set could be linked in place of another's: see host/cpu/vector_step.hpp.
+# Fails if code for one instruction set could be linked in place of another's: see host/cpu/machine.hpp.
 foreach(object IN LISTS OBJECTS)
   execute_process(COMMAND ${NM} --demangle ${object} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
   if(NOT symbols MATCHES "_routines")
