@@ -3,6 +3,12 @@ find_package(tomlplusplus 3 REQUIRED)
 # The client's objects, without a CUDA runtime: ecc2k adds NVIDIA's, and ecc2k-emulated the emulator.
 add_library(ecc2k_host STATIC
   audit.cpp
+  bench/core_clock.cpp
+  bench/limit.cpp
+  bench/ntl_baseline.cpp
+  bench/rate.cpp
+  bench/result.cpp
+  bench/yield.cpp
   commands/bench.cpp
   commands/devices.cpp
   commands/offline.cpp
@@ -54,6 +60,15 @@ if(ECC2K_SANITIZE)
   set(vector_options ${ECC2K_KEEP_FAST} -fno-sanitize-address-use-after-scope)
 endif()
 set_property(SOURCE cpu/portable.cpp APPEND PROPERTY COMPILE_OPTIONS ${vector_options})
+
+# `bench` loads its baseline from the build folder if it is there, so a client that is copied elsewhere needs no NTL.
+if(ECC2K_BENCHMARKS)
+  add_library(ecc2k_ntl_walk MODULE bench/ntl_module.cpp)
+  target_link_libraries(ecc2k_ntl_walk PRIVATE ecc2k_ntl)
+  set_target_properties(ecc2k_ntl_walk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  target_compile_definitions(ecc2k_host PRIVATE ECC2K_NTL_MODULE="../lib/libecc2k_ntl_walk.so")
+  add_dependencies(ecc2k_host ecc2k_ntl_walk)
+endif()
 
 function(ecc2k_add_instruction_set name)
   add_library(ecc2k_${name} OBJECT cpu/x86.cpp)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/clock.hpp"
 #include "kernels/event.hpp"
 
 namespace ecc2k::kernels {
@@ -17,6 +18,12 @@ double occupancy(const Device& device, const Launch& launch) {
 }
 
 }  // namespace
+
+double peak_clock_hertz(const Device& device) {
+  int kilohertz = 0;
+  check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, device.index), "reading a device's clock");
+  return 1000.0 * kilohertz;
+}
 
 fast::KernelRun time_kernel(const Device& device, const std::function<Launch()>& queue) {
   Event before;

@@ -1,5 +1,6 @@
 // kernels.hpp for a build with ECC2K_CUDA off, which has no GPUs.
 #include "common/error.hpp"
+#include "kernels/clock.hpp"
 #include "kernels/kernels.hpp"
 
 namespace ecc2k::kernels {
@@ -18,5 +19,7 @@ std::unique_ptr<fast::Slots> make_gpu_slots(const Device& /*device*/, GpuEngine 
 }
 
 Pipes<std::optional<double>> measure_pipe_rates(const Device& /*device*/) { return {}; }
+
+double peak_clock_hertz(const Device& /*device*/) { throw Error(ExitCode::kNoDevice, find_devices().why_none); }
 
 }  // namespace ecc2k::kernels

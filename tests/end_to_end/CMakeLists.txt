@@ -1,4 +1,5 @@
 ecc2k_add_pytest(test_commands.py)
+ecc2k_add_pytest(test_bench.py)
 ecc2k_add_pytest(test_campaigns.py)
 ecc2k_add_pytest(test_cards.py)
 ecc2k_add_pytest(test_instance_files.py)
