@@ -16,6 +16,7 @@ add_library(ecc2k_host STATIC
   commands/run.cpp
   commands/selftest.cpp
   commands/solve.cpp
+  commands/tune.cpp
   commands/walk.cpp
   cpu/cpu_slots.cpp
   cpu/crew.cpp
@@ -48,7 +49,11 @@ add_library(ecc2k_host STATIC
   runner.cpp
   seed_queue.cpp
   self_test.cpp
-  settings.cpp)
+  settings.cpp
+  tuning/cache.cpp
+  tuning/measure.cpp
+  tuning/result.cpp
+  tuning/tuner.cpp)
 target_link_libraries(ecc2k_host
   PUBLIC ecc2k_common ecc2k_kernels nlohmann_json::nlohmann_json
   PRIVATE httplib::httplib OpenSSL::Crypto tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})

@@ -2,6 +2,7 @@
 #include "host/commands/commands.hpp"
 #include "host/commands/node_commands.hpp"
 #include "host/settings.hpp"
+#include "host/tuning/tuner.hpp"
 
 namespace ecc2k {
 namespace {
@@ -11,12 +12,30 @@ constexpr int kMostRuns = 1000;
 /// Months of work for the largest node.
 constexpr std::uint64_t kMostExportedSeeds = std::uint64_t{1} << 36;
 
-/// All but the choice of GPUs.
-void add_engine_kind_options(CLI::App& command, EngineRequest& request) {
-  command.add_option("--engine", request.name, "auto (the default), hybrid, bitsliced, cpu or reference")
-      ->type_name("E");
+std::shared_ptr<tuning::Tuner> add_tuner(CLI::App& command) {
+  auto tuner = std::make_shared<tuning::Tuner>();
+  const auto read = [tuner](const std::string& path) {
+    if (path.empty()) throw Error(ExitCode::kBadInput, "--cache-dir is empty; give it a folder, or leave it out");
+    tuner->options.cache_directory = path;
+  };
+  command.add_option_function<std::string>("--cache-dir", read, "Where tunings are kept (default: ~/.cache/ecc2k)")
+      ->type_name("D");
+  return tuner;
+}
+
+void add_name_and_threads(CLI::App& command, EngineRequest& request) {
+  command.add_option("--engine", request.name, "auto (the default), " + list_engines())->type_name("E");
   add_decimal_option(command, "--threads", request.threads, kMostThreads,
                      "Threads of the cpu engine (default: all; 1 in a profile)", 1);
+}
+
+void add_device_option(CLI::App& command, EngineRequest& request) {
+  add_decimal_option(command, "--device", request.device, 1023, "The GPU, by its index in `ecc2k devices`");
+}
+
+/// All but the choice of GPUs.
+void add_engine_kind_options(CLI::App& command, EngineRequest& request) {
+  add_name_and_threads(command, request);
   add_decimal_option(
       command, "--batch", request.batch, kernels::kLargestBatch,
       "For the bitsliced engine: the groups of 32 walks that share an inversion (default: 32; 128 in a profile)", 1);
@@ -27,7 +46,8 @@ void add_engine_kind_options(CLI::App& command, EngineRequest& request) {
 
 void add_engine_options(CLI::App& command, EngineRequest& request) {
   add_engine_kind_options(command, request);
-  add_decimal_option(command, "--device", request.device, 1023, "The GPU, by its index in `ecc2k devices`");
+  add_device_option(command, request);
+  request.tuner = add_tuner(command);
 }
 
 /// Returns --seeds.
@@ -74,6 +94,7 @@ void add_run_options(CLI::App& run, RunOptions& options) {
   add_engine_kind_options(run, options.engine);
   run.add_option("--devices,--device", options.devices, "GPUs by index or UUID, such as 0,2 (default: all)")
       ->type_name("LIST");
+  options.engine.tuner = add_tuner(run);
   run.add_flag("--desktop", options.daemon.desktop, "Keep launches under 50 ms, for a GPU that drives a display");
   add_decimal_option(run, "--max-temperature", options.daemon.limits.celsius, 200,
                      "Pause a GPU above so many °C (default: 90)");
@@ -109,9 +130,10 @@ void apply_settings(CLI::App& command, const CLI::App& run) {
 int run_client(int count, char** arguments) {
   CommandLine program("ecc2k", "Walks for discrete logarithms on Koblitz curves, alone or for an ecc2k-server.");
 
+  WalkOptions search;
+  add_walk_options(program.add("solve", "Find a logarithm on this machine", [&] { return solve_command(search); }),
+                   search);
   WalkOptions walks;
-  add_walk_options(program.add("solve", "Find a logarithm on this machine", [&] { return solve_command(walks); }),
-                   walks);
   add_walk_options(program.add("walk", "Print where some seeds' walks end", [&] { return walk_command(walks); }), walks)
       ->required();
 
@@ -155,13 +177,26 @@ int run_client(int count, char** arguments) {
       ->excludes(profile.add_flag("--json", profiling.json, "Print JSON"));
 
   bool json = false;
-  program.add("devices", "List the GPUs and the processor", [&] { return devices_command(json); })
-      .add_flag("--json", json, "Print JSON");
+  std::shared_ptr<tuning::Tuner> tuner;
+  CLI::App& devices =
+      program.add("devices", "List the GPUs and the processor", [&] { return devices_command(json, tuner.get()); });
+  devices.add_flag("--json", json, "Print JSON");
+  tuner = add_tuner(devices);
 
   EngineRequest tested;
-  add_engine_options(
-      program.add("selftest", "Test this machine's engines on known answers", [&] { return selftest_command(tested); }),
-      tested);
+  CLI::App& selftest =
+      program.add("selftest", "Test this machine's engines on known answers", [&] { return selftest_command(tested); });
+  add_engine_kind_options(selftest, tested);
+  add_device_option(selftest, tested);
+
+  TuneOptions tuned;
+  CLI::App& tune =
+      program.add("tune", "Find each card's fastest engine, and remember it", [&] { return tune_command(tuned); });
+  add_name_and_threads(tune, tuned.engine);
+  add_device_option(tune, tuned.engine);
+  tuned.engine.tuner = add_tuner(tune);
+  add_duration_option(tune, "--seconds", tuned.seconds, "How long to time each candidate (default: 2)");
+  tune.add_flag("--json", tuned.json, "Print JSON");
 
   return program.run(count, arguments);
 }

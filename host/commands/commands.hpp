@@ -34,11 +34,18 @@ struct ProfileOptions {
   bool csv = false;
 };
 
+struct TuneOptions {
+  EngineRequest engine;  ///< It must have a tuner.
+  double seconds = 2;    ///< For each candidate.
+  bool json = false;
+};
+
 ExitCode solve_command(const WalkOptions& options);
 ExitCode walk_command(const WalkOptions& options);
 ExitCode bench_command(const BenchOptions& options);
 ExitCode profile_command(const ProfileOptions& options);
-ExitCode devices_command(bool json);
+ExitCode devices_command(bool json, tuning::Tuner* tuner = nullptr);
 ExitCode selftest_command(const EngineRequest& request);
+ExitCode tune_command(const TuneOptions& options);
 
 }  // namespace ecc2k

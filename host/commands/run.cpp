@@ -1,9 +1,11 @@
 #include <iostream>
 
 #include "common/signals.hpp"
+#include "common/statistics.hpp"
 #include "host/commands/node_commands.hpp"
 #include "host/daemon/backoff.hpp"
 #include "host/daemon/node.hpp"
+#include "host/tuning/tuner.hpp"
 
 namespace ecc2k {
 namespace {
@@ -76,9 +78,10 @@ ExitCode announce(const Campaign& campaign, const Integer& k) {
 ExitCode run_command(const RunOptions& options) {
   catch_stop_signals();
   const Stopwatch clock;
-  const Condition should_stop = [&] {
-    return stop_requested() || (options.max_seconds && clock.seconds() >= *options.max_seconds);
+  const Condition should_stop = [clock, limit = options.max_seconds] {
+    return stop_requested() || (limit && clock.seconds() >= *limit);
   };
+  if (options.engine.tuner) options.engine.tuner->options.should_stop = should_stop;
 
   // What can be refused without the server is refused before waiting for it.
   const bool online = !options.lease;
@@ -98,7 +101,8 @@ ExitCode run_command(const RunOptions& options) {
   const auto& [campaign, k] = welcome->offer;
   DaemonSettings settings = options.daemon;
   settings.known_answers = welcome->known_answers;
-  const std::vector<EngineChoice> devices = node.choices(campaign.instance().m());
+  const std::vector<EngineChoice> devices =
+      node.choices(campaign.instance().m(), k ? 0 : expected_iterations(campaign.instance()));
   if (!directory) directory.emplace(StateDirectory::by_default(campaign));
 
   for (;;) {

@@ -28,7 +28,9 @@ ExitCode selftest_command(const EngineRequest& request) {
       result = ExitCode::kCheckFailed;
     }
   }
-  for (const std::string_view engine : {"bitsliced", "hybrid"}) {
+  std::vector<std::string_view> gpu_engines = gpu_engine_names();
+  std::ranges::sort(gpu_engines);
+  for (const std::string_view engine : gpu_engines) {
     if (request.name != "auto" || std::ranges::count(choices, engine, &EngineChoice::name) > 0) continue;
     std::cout << std::format("skipped  {}; see `ecc2k devices`\n", engine);
   }

@@ -73,7 +73,9 @@ ExitCode solve_command(const WalkOptions& options) {
   const Campaign campaign(load_instance(options.instance), options.cutoff, options.max_steps);
   campaign.require_searchable();
   SeedQueue seeds(options.seeds.value_or(SeedRange{0, ~Seed{0}}));
-  const EngineChoice choice = EngineChoice::from(options.engine, campaign.instance().m());
+  const double iterations = std::min(expected_iterations(campaign.instance()),
+                                     static_cast<double>(seeds.count(kAnyNumberOfWalks)) * campaign.mean_walk_length());
+  const EngineChoice choice = EngineChoice::from(options.engine, campaign.instance().m(), iterations);
   const std::unique_ptr<Engine> engine = make_tested_engine(choice, campaign, useful_walks(campaign, seeds));
 
   const double points = expected_iterations(campaign.instance()) / campaign.mean_walk_length();

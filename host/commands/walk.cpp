@@ -11,10 +11,18 @@
 namespace ecc2k {
 namespace {
 
-std::string describe(const Campaign& campaign, SeedRange range, const Runner& runner) {
-  const double walks = static_cast<double>(range.last - range.first) + 1;
+double walks_in(SeedRange range) { return static_cast<double>(range.last - range.first) + 1; }
+
+/// Abandoned walks count too.
+double expected_steps(const Campaign& campaign) {
   const double mean = campaign.mean_walk_length();
-  const double steps_per_walk = -mean * std::expm1(-static_cast<double>(campaign.max_steps()) / mean);
+  return -mean * std::expm1(-static_cast<double>(campaign.max_steps()) / mean);
+}
+
+std::string describe(const Campaign& campaign, SeedRange range, const Runner& runner) {
+  const double walks = walks_in(range);
+  const double mean = campaign.mean_walk_length();
+  const double steps_per_walk = expected_steps(campaign);
   const std::uint64_t ended = runner.totals().points + runner.totals().abandoned;
   // A walk has no memory, so those under way have as far to go as new ones, unless the limit is near.
   const double left = steps_per_walk > mean / 2
@@ -31,7 +39,8 @@ ExitCode walk_command(const WalkOptions& options) {
   const Campaign campaign(load_instance(options.instance), options.cutoff, options.max_steps);
   const SeedRange range = options.seeds.value();
   SeedQueue seeds(range);
-  const EngineChoice choice = EngineChoice::from(options.engine, campaign.instance().m());
+  const EngineChoice choice =
+      EngineChoice::from(options.engine, campaign.instance().m(), walks_in(range) * expected_steps(campaign));
   const std::unique_ptr<Engine> engine = make_tested_engine(choice, campaign, seeds.count(kAnyNumberOfWalks));
 
   Runner runner(campaign, *engine);

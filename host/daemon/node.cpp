@@ -60,26 +60,28 @@ Node::Node(EngineRequest request, const std::string& devices) : request_(std::mo
   if (cards_.empty()) {
     check_request(request_);
   } else {
-    try_cards(kChallengeDegree);
+    EngineRequest untuned = request_;
+    untuned.tuner.reset();
+    try_cards(untuned, kChallengeDegree, 0);
   }
 }
 
-std::vector<EngineChoice> Node::choices(int m) const {
-  const bool for_cpu_alone = std::ranges::count(kernels::kHybridDegrees, m) == 0;
-  if (cards_.empty() || (for_cpu_alone && !named_)) return {EngineChoice::from(request_, m)};
-  auto [usable, reasons] = try_cards(m);
+std::vector<EngineChoice> Node::choices(int m, double iterations) const {
+  const bool for_cpu_alone = !any_gpu_engine_walks(m);
+  if (cards_.empty() || (for_cpu_alone && !named_)) return {EngineChoice::from(request_, m, iterations)};
+  auto [usable, reasons] = try_cards(request_, m, iterations);
   for (const std::string& reason : reasons) log::warn("Leaving a card out: {}", reason);
   return usable;
 }
 
-std::pair<std::vector<EngineChoice>, std::vector<std::string>> Node::try_cards(int m) const {
+std::pair<std::vector<EngineChoice>, std::vector<std::string>> Node::try_cards(EngineRequest request, int m,
+                                                                               double iterations) const {
   std::vector<EngineChoice> usable;
   std::vector<std::string> reasons;
-  EngineRequest request = request_;
   for (const int card : cards_) {
     request.device = card;
     try {
-      usable.push_back(EngineChoice::from(request, m));
+      usable.push_back(EngineChoice::from(request, m, iterations));
     } catch (const Error& error) {
       if (named_ || error.code() != ExitCode::kNoDevice || (usable.empty() && card == cards_.back())) throw;
       const std::string_view message = error.what();

@@ -15,12 +15,13 @@ class Node {
   Node(EngineRequest request, const std::string& devices);
 
   /// One for each device. Where there are GPUs, the CPU never stands in for ones that cannot be used: that is an Error
-  /// (no device), unless others can, and none was named.
-  std::vector<EngineChoice> choices(int m) const;
+  /// (no device), unless others can, and none was named. Cards are tuned as by EngineChoice::from.
+  std::vector<EngineChoice> choices(int m, double iterations = kEndlessJob) const;
 
  private:
   /// The choices, and the reasons for which other cards have none.
-  std::pair<std::vector<EngineChoice>, std::vector<std::string>> try_cards(int m) const;
+  std::pair<std::vector<EngineChoice>, std::vector<std::string>> try_cards(EngineRequest request, int m,
+                                                                           double iterations) const;
 
   EngineRequest request_;
   std::vector<int> cards_;

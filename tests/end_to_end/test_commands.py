@@ -107,7 +107,7 @@ def test_bench_counts_iterations_that_its_points_bear_out(engine):
 def test_selftest_skips_the_gpu_that_it_does_not_have():
     lines = run("ecc2k", "selftest", env=NO_GPU).stdout.splitlines()
     assert "passed   cpu with portable, on 7 instances" in lines
-    assert [line.split(";")[0] for line in lines[-2:]] == ["skipped  bitsliced", "skipped  hybrid"]
+    assert {"skipped  bitsliced", "skipped  hybrid"} <= {line.split(";")[0] for line in lines}
 
 
 @needs_hybrid

@@ -2,6 +2,8 @@
 //
 // ECC2K_FAULT="CARD KIND SHIFTS" spoils that card's first SHIFTS working engines, from their third launch on. The
 // engines of self-tests stay sound, as a fault that shows there never gets to work.
+//
+// ECC2K_TRIAL_FAULT="CARD KIND ENGINE" spoils every engine of that name on the card from the outset, for a tuning.
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
@@ -21,7 +23,8 @@ using fast::SlotState;
 
 class FaultySlots final : public fast::Slots, public fast::LaunchQueue {
  public:
-  FaultySlots(std::unique_ptr<Slots> sound, std::string kind) : sound_(std::move(sound)), kind_(std::move(kind)) {}
+  FaultySlots(std::unique_ptr<Slots> sound, std::string kind, int launches = 0)
+      : sound_(std::move(sound)), kind_(std::move(kind)), launches_(launches) {}
 
   std::string description() const override { return sound_->description(); }
   std::size_t size() const override { return sound_->size(); }
@@ -80,9 +83,14 @@ class FaultySlots final : public fast::Slots, public fast::LaunchQueue {
 
   std::unique_ptr<Slots> sound_;
   std::string kind_;
-  int launches_ = 0;
+  int launches_;
   std::queue<std::chrono::duration<double>> delays_;  ///< Of the queued launches.
 };
+
+std::istringstream words_of(const char* variable) {
+  const char* value = std::getenv(variable);
+  return std::istringstream(value != nullptr ? value : "");
+}
 
 }  // namespace
 
@@ -92,11 +100,15 @@ decltype(make_gpu_slots) make_faulty_slots asm("__wrap_" ECC2K_WRAPPED);
 std::unique_ptr<fast::Slots> make_faulty_slots(const Device& device, GpuEngine engine, const fast::SlotSetup& setup,
                                                std::optional<int> batch) {
   auto slots = make_sound_slots(device, engine, setup, batch);
-  const char* fault = std::getenv("ECC2K_FAULT");
   int card = -1;
   std::string kind;
+  std::string name;
+  words_of("ECC2K_TRIAL_FAULT") >> card >> kind >> name;
+  if (device.index == card && name == name_of(engine)) return std::make_unique<FaultySlots>(std::move(slots), kind, 3);
+
+  card = -1;
   int shifts = 0;
-  std::istringstream(fault != nullptr ? fault : "") >> card >> kind >> shifts;
+  words_of("ECC2K_FAULT") >> card >> kind >> shifts;
   if (device.index != card || setup.max_walks != std::numeric_limits<std::size_t>::max()) return slots;
 
   // A shift makes two full engines, and tests the first.
