@@ -53,7 +53,10 @@ def test_passes_a_sound_device(emulated_bundle):
         "racecheck",
         "initcheck",
     ]
+    (tuned,) = checks["tune"]["figures"]["devices"]
+    assert {candidate["engine"] for candidate in tuned["candidates"]} == set(emulated_engines())
     for engine in emulated_engines():
+        assert f"takes {engine} with" in checks[f"{engine} bench ecc2k-130"]["output"]
         assert f"{engine} on Emulated" in checks[f"{engine} bench ecc2k-130"]["figures"]["description"]
         assert checks[f"{engine} profile"]["figures"]["engine"] == engine
 
