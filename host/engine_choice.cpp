@@ -56,7 +56,8 @@ void add_card(GpuChoices& choices, const kernels::Device& device, const EngineRe
   for (const kernels::GpuEngine engine : kernels::engines_by_floor(device.architecture)) {
     if ((name != kAnyGpuEngine && name != name_of(engine)) || (m && !contains(degrees_of(engine), *m))) continue;
     if (const std::string own = kernels::find_obstacle(device, engine); !own.empty()) {
-      if (obstacle.empty()) obstacle = own;
+      // The bitsliced engine asks the least of a card, so its obstacle is the one to lift first.
+      if (obstacle.empty() || engine == kernels::GpuEngine::kBitsliced) obstacle = own;
       continue;
     }
     engines.push_back(EngineChoice::on_gpu({device, engine, request.batch ? request.batch : request.default_batch}));
@@ -122,10 +123,6 @@ std::vector<EngineChoice> cpu_choices(const EngineRequest& request) {
 /// The engine's name, after the rest of the request has had its say.
 std::string_view checked_name(const EngineRequest& request) {
   std::string_view name = request.name;
-  if (name == "hybrid-lean" && !names_gpu_engine(name)) {
-    required(gpu_choices(request, kAnyGpuEngine, std::nullopt, 1));
-    throw Error(ExitCode::kNoDevice, "this build has no hybrid-lean engine; use --engine auto");
-  }
   if (name != "auto" && !names_gpu_engine(name) && name != "cpu" && name != "reference") {
     throw Error(ExitCode::kBadInput, std::format("there is no engine '{}'; choose auto, {}", name, list_engines()));
   }

@@ -79,7 +79,7 @@ class EngineChoice {
 };
 
 std::vector<std::string_view> gpu_engine_names();
-/// All that may follow `auto` in a list for people: "hybrid, bitsliced, cpu or reference".
+/// All that may follow `auto` in a list for people: "hybrid, hybrid-lean, bitsliced, cpu or reference".
 std::string list_engines();
 bool any_gpu_engine_walks(int m);
 

@@ -24,7 +24,8 @@ target_link_libraries(ecc2k_kernels PUBLIC ${CMAKE_DL_LIBS})
 ecc2k_add_sass(ecc2k_kernels 75)
 
 if(ECC2K_CLMAD)
-  add_library(ecc2k_hybrid OBJECT hybrid/clmad_stream.cu hybrid/launch.cu hybrid/powers.cpp hybrid/slots.cpp)
+  add_library(ecc2k_hybrid OBJECT
+    hybrid/clmad_stream.cu hybrid/launch.cu hybrid/powers.cpp hybrid/slots.cpp lean/launch.cu)
   target_include_directories(ecc2k_hybrid SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   ecc2k_add_sass(ecc2k_hybrid 80)
   target_sources(ecc2k_kernels PRIVATE $<TARGET_OBJECTS:ecc2k_hybrid>)

@@ -84,6 +84,9 @@ class GpuSlots : public fast::Slots, private fast::LaunchQueue {
 namespace ecc2k::hybrid {
 std::unique_ptr<fast::Slots> make_slots(const kernels::Device& device, const fast::SlotSetup& setup);
 }
+namespace ecc2k::lean {
+std::unique_ptr<fast::Slots> make_slots(const kernels::Device& device, const fast::SlotSetup& setup);
+}
 namespace ecc2k::bitsliced {
 std::unique_ptr<fast::Slots> make_slots(const kernels::Device& device, const fast::SlotSetup& setup,
                                         std::optional<int> batch);

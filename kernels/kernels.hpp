@@ -39,23 +39,26 @@ struct DeviceList {
 /// The GPUs that CUDA_VISIBLE_DEVICES leaves. Having none, or no driver, is not an error.
 DeviceList find_devices();
 
-enum class GpuEngine { kHybrid, kBitsliced };
+enum class GpuEngine { kHybrid, kBitsliced, kHybridLean };
 
+/// Of both hybrid engines.
 inline constexpr std::array kHybridDegrees = {131, 89, 83, 41};
 inline constexpr std::array kBitslicedDegrees = {131, 83};
 
-constexpr std::string_view name_of(GpuEngine engine) { return engine == GpuEngine::kHybrid ? "hybrid" : "bitsliced"; }
-
-constexpr std::span<const int> degrees_of(GpuEngine engine) {
-  return engine == GpuEngine::kHybrid ? std::span<const int>(kHybridDegrees) : kBitslicedDegrees;
+constexpr std::string_view name_of(GpuEngine engine) {
+  return engine == GpuEngine::kBitsliced ? "bitsliced" : engine == GpuEngine::kHybrid ? "hybrid" : "hybrid-lean";
 }
 
-/// Both engines, the one with the lower floor first. Where CLMAD has only two lanes an SM, that is the bitsliced one.
+constexpr std::span<const int> degrees_of(GpuEngine engine) {
+  return engine == GpuEngine::kBitsliced ? std::span<const int>(kBitslicedDegrees) : kHybridDegrees;
+}
+
+/// Every engine, the one with the lowest floor first. The order hangs on whether CLMAD has more than two lanes an SM.
 /// sm_80's rate is unknown, and is presumed to be like that of the other chips for data centres.
-constexpr std::array<GpuEngine, 2> engines_by_floor(int architecture) {
+constexpr std::array<GpuEngine, 3> engines_by_floor(int architecture) {
   const bool wide_clmad = architecture == 80 || architecture / 10 == 9 || architecture / 10 == 10;
-  if (wide_clmad) return {GpuEngine::kHybrid, GpuEngine::kBitsliced};
-  return {GpuEngine::kBitsliced, GpuEngine::kHybrid};
+  if (wide_clmad) return {GpuEngine::kHybrid, GpuEngine::kHybridLean, GpuEngine::kBitsliced};
+  return {GpuEngine::kHybridLean, GpuEngine::kBitsliced, GpuEngine::kHybrid};
 }
 
 /// The groups of 32 walks that share an inversion in the bitsliced engine. At 32 an iteration has 2% more products
@@ -66,7 +69,7 @@ constexpr int kEmulatedBatch = 2;
 constexpr int kLargestBatch = 512;
 
 constexpr std::size_t walks_per_warp(GpuEngine engine, int batch) {
-  return engine == GpuEngine::kHybrid ? kWalksPerWarp : std::size_t{kWarpSize} * batch;
+  return engine == GpuEngine::kBitsliced ? std::size_t{kWarpSize} * batch : kWalksPerWarp;
 }
 
 /// Why this build cannot run the engine on the card, with the remedy, or nothing if it can. This opens a context on
@@ -96,7 +99,8 @@ Pipes<std::optional<double>> measure_pipe_rates(const Device& device);
 /// What an iteration at m = 131 needs of each pipe, in lanes, as scripts/sass-report counts it on sm_90. A test keeps
 /// it near the counts of every architecture.
 constexpr Pipes<double> pipe_loads(GpuEngine engine, int batch) {
-  if (engine == GpuEngine::kHybrid) return {331, 179, 53};
+  if (engine == GpuEngine::kHybrid) return {309, 146, 53};
+  if (engine == GpuEngine::kHybridLean) return {1030, 32, 37};
   return {2354 + 2500.0 / batch, 0, 1223 + 1350.0 / batch};
 }
 

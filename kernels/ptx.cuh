@@ -43,6 +43,13 @@ __device__ __forceinline__ void store_shared_quad(std::uint32_t* to, const std::
                : "memory");
 }
 
+/// A copy that stays in the branch where it is written. The compiler would turn plain ones into selections.
+__device__ __forceinline__ std::uint64_t copy(std::uint64_t a) {
+  std::uint64_t d;
+  asm volatile("mov.u64 %0, %1;" : "=l"(d) : "l"(a));
+  return d;
+}
+
 /// The SM's cycle counter.
 __device__ __forceinline__ std::uint64_t clock() {
   std::uint64_t ticks;

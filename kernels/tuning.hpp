@@ -14,12 +14,12 @@ struct Tuning {
   int max_warps;  ///< In a block of the walk kernel, which has an SM to itself.
 };
 
-/// The planes take nearly all of a thread's 255 registers, and an SM has that many for eight warps.
-constexpr Tuning kHybridTuning = {.oldest_architecture = 80, .max_warps = 8};
+/// The planes of both hybrid engines just fit in 168 registers a thread, and an SM has that many for twelve warps.
+constexpr Tuning kHybridTuning = {.oldest_architecture = 80, .max_warps = 12};
 /// Twelve warps leave a thread 168 registers, which hold a small product, a group's loads and four routes.
 constexpr Tuning kBitslicedTuning = {.oldest_architecture = 75, .max_warps = 12};
 
-/// Of the hybrid engine.
+/// Of the hybrid engines.
 constexpr int kWalksPerThread = 16;
 constexpr int kWalksPerWarp = kWalksPerThread * kWarpSize;
 

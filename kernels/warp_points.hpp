@@ -28,6 +28,8 @@ struct WarpPoints {
     return {{a.low, a.high, tops & 15}, {b.low, b.high, tops >> 4 & 15}};
   }
 
+  ECC2K_INLINE std::uint32_t taken(int index) const { return tail[index] >> 8; }
+
   ECC2K_INLINE void set(int index, const fast::SlotPoint& p, std::uint32_t taken) {
     x[index] = {p.x[0], p.x[1]};
     y[index] = {p.y[0], p.y[1]};

@@ -45,6 +45,17 @@ struct FieldShape {
     return digits;
   }
 
+  /// Limb `index` of c^(64 power) modulo N.
+  static constexpr std::uint64_t residue(int power, int index) {
+    const Limbs n = modulus_limbs();
+    Limbs remainder{1};
+    for (int i = 0; i < 64 * power; ++i) {
+      remainder = times_c(remainder);
+      if (remainder[kBits / 64] >> (kBits % 64) & 1) remainder = add(remainder, n);
+    }
+    return remainder[index];
+  }
+
  private:
   using Limbs = std::array<std::uint64_t, kLimbs>;
 

@@ -47,7 +47,7 @@ namespace detail {
 template <class Ops, bool High, std::uint64_t K, int Bits, int Keep, class Limb>
 ECC2K_INLINE Limb add_scaled(Limb sum, Limb a) {
   constexpr std::uint64_t kTerms = High ? K & ~low_mask(65 - Bits) : K & low_mask(Keep);
-  constexpr int kResultBits = std::min(Keep, Bits + std::bit_width(kTerms) - (High ? 65 : 1));
+  constexpr int kResultBits = std::min(Keep, Bits + static_cast<int>(std::bit_width(kTerms)) - (High ? 65 : 1));
   if constexpr (kTerms == 0) {
     return sum;
   } else if constexpr (std::popcount(kTerms) > 1 && !Ops::prefers_shifts({std::popcount(kTerms), Bits, kResultBits})) {
@@ -64,47 +64,70 @@ ECC2K_INLINE Limb add_scaled(Limb sum, Limb a) {
   }
 }
 
-/// Barrett reduction: q is the integer part of t · (1/N), and t + q·N is the remainder.
+/// t += a·K, where a has `Bits` bits, K is one limb of a constant, and t is limb I of `Limbs`.
+template <class Ops, std::uint64_t K, int Bits, int I, int Limbs, class Limb>
+ECC2K_INLINE void add_multiple(Limb* t, Limb a) {
+  static_assert(K == 0 || 64 * I + Bits + std::bit_width(K) - 1 <= 64 * Limbs, "the multiple must fit");
+  t[I] = add_scaled<Ops, false, K, Bits, 64>(t[I], a);
+  if constexpr (I + 1 < Limbs) t[I + 1] = add_scaled<Ops, true, K, Bits, 64>(t[I + 1], a);
+}
+
+/// The limbs beyond an element's fold down at once, as their powers of c have short residues: for m = 131, c^256 has
+/// degree 7, and c^192 degree 71. Barrett's method then clears the rest of the top limb, with a quotient of one limb.
 template <int M, class Ops>
-ECC2K_INLINE Packed<M, Ops> reduce(const typename Ops::Limb (&t)[FieldShape<M>::kProductLimbs]) {
+ECC2K_INLINE Packed<M, Ops> reduce(typename Ops::Limb (&t)[FieldShape<M>::kProductLimbs]) {
   using Shape = FieldShape<M>;
-  typename Ops::Limb q[Shape::kLimbs] = {};
-  for_each_index<Shape::kLimbs>([&](auto i) {
-    for_each_index<Shape::kProductLimbs>([&](auto j) {
-      constexpr int kBits = limb_bits(Shape::kProductBits, j);
-      if constexpr (j >= i) {
-        q[i] = add_scaled<Ops, false, Shape::reciprocal(j - i), kBits, 64>(q[i], t[j]);
-        q[i] = add_scaled<Ops, true, Shape::reciprocal(j - i + 1), kBits, 64>(q[i], t[j]);
-      }
+  constexpr int kLimbs = Shape::kLimbs;
+  for_each_index<Shape::kProductLimbs - kLimbs>([&](auto excess) {
+    constexpr int kFrom = kLimbs + excess;
+    for_each_index<kLimbs>([&](auto i) {
+      add_multiple<Ops, Shape::residue(kFrom, i), limb_bits(Shape::kProductBits, kFrom), i, kLimbs>(t, t[kFrom]);
     });
   });
 
-  Packed<M, Ops> r;
-  for_each_index<Shape::kLimbs>([&](auto i) {
+  constexpr int kQuotientBits = 64 * kLimbs - Shape::kBits;
+  const auto q = add_scaled<Ops, true, Shape::reciprocal(kLimbs), 64, 64>(typename Ops::Limb{}, t[kLimbs - 1]);
+  Packed<M, Ops> r{};
+  for_each_index<kLimbs>([&](auto i) {
     constexpr int kKeep = limb_bits(Shape::kBits, i);
-    constexpr std::uint64_t kMask = low_mask(kKeep);
-    typename Ops::Limb sum = t[i];
-    // Limbs of N that agree with the lowest in the bits that are kept share its product.
-    typename Ops::Limb by_lowest{};
-    for_each_index<i + 1>([&](auto j) {
-      constexpr int kBits = limb_bits(Shape::kQuotientBits, j);
-      if constexpr (((Shape::modulus(i - j) ^ Shape::modulus(0)) & kMask) == 0) {
-        by_lowest ^= q[j];
-      } else {
-        sum = add_scaled<Ops, false, Shape::modulus(i - j), kBits, kKeep>(sum, q[j]);
-      }
-      if constexpr (j < i) sum = add_scaled<Ops, true, Shape::modulus(i - j - 1), kBits, kKeep>(sum, q[j]);
-    });
-    r.limb[i] = add_scaled<Ops, false, Shape::modulus(0), 64, kKeep>(sum, by_lowest) & kMask;
+    auto sum = t[i];
+    if constexpr (i > 0) sum = add_scaled<Ops, true, Shape::modulus(i - 1), kQuotientBits, kKeep>(sum, q);
+    if constexpr (i > 0 && Shape::modulus(i) == Shape::modulus(0)) {
+      sum ^= r.limb[0] ^ t[0];  // the same product again
+    } else {
+      sum = add_scaled<Ops, false, Shape::modulus(i), kQuotientBits, kKeep>(sum, q);
+    }
+    r.limb[i] = sum & low_mask(kKeep);
   });
   return r;
 }
 
-/// t += a·b · c^(64 (I + J)), where a is limb I of an element and b is limb J of another.
+/// Adds a·b to the two limbs at t, where a is as wide as limb I of an element, and b as limb J.
 template <int M, class Ops, int I, int J, class Limb>
 ECC2K_INLINE void add_product(Limb* t, Limb a, Limb b) {
-  t[I + J] = Ops::low(a, b, t[I + J]);
-  if constexpr (limb_bits(M + 1, I) + limb_bits(M + 1, J) > 65) t[I + J + 1] = Ops::high(a, b, t[I + J + 1]);
+  t[0] = Ops::low(a, b, t[0]);
+  if constexpr (limb_bits(M + 1, I) + limb_bits(M + 1, J) > 65) t[1] = Ops::high(a, b, t[1]);
+}
+
+/// t += a·b, for a short top limb. Its cross terms are Karatsuba's, a_i b_2 + a_2 b_i = (a_i + a_2)(b_i + b_2) +
+/// a_i b_i + a_2 b_2, which costs few additions. For the two full limbs that would cost more than it saves.
+template <int M, class Ops, class Limb>
+ECC2K_INLINE void add_three_limb_product(Limb* t, const Limb* a, const Limb* b) {
+  static_assert(limb_bits(M + 1, 2) <= 16);
+  const Limb top = Ops::narrow(Ops::low(a[2], b[2], Limb{}));
+  Limb low[2] = {};
+  Limb middle[2] = {top, Limb{}};
+  add_product<M, Ops, 0, 0>(low, a[0], b[0]);
+  add_product<M, Ops, 1, 1>(middle, a[1], b[1]);
+  t[0] ^= low[0];
+  t[1] ^= low[1];
+  t[2] ^= low[0] ^ middle[0];
+  t[3] ^= low[1] ^ middle[0] ^ middle[1];
+  t[4] ^= middle[1] ^ top;
+  add_product<M, Ops, 0, 1>(t + 1, a[0], b[1]);
+  add_product<M, Ops, 1, 0>(t + 1, a[1], b[0]);
+  add_product<M, Ops, 0, 0>(t + 2, a[0] ^ a[2], b[0] ^ b[2]);
+  add_product<M, Ops, 1, 1>(t + 3, a[1] ^ a[2], b[1] ^ b[2]);
 }
 
 }  // namespace detail
@@ -114,13 +137,18 @@ template <int M, class Ops>
 ECC2K_INLINE Packed<M, Ops> multiply_add(const Packed<M, Ops>& a, const Packed<M, Ops>& b,
                                          const Packed<M, Ops>& addend) {
   using Shape = FieldShape<M>;
+  constexpr int kLimbs = Shape::kLimbs;
   typename Ops::Limb t[Shape::kProductLimbs] = {};
-  for_each_index<Shape::kLimbs>([&](auto i) { t[i] = addend.limb[i]; });
-  for_each_index<Shape::kLimbs * Shape::kLimbs>([&](auto pair) {
-    constexpr int kI = pair / Shape::kLimbs;
-    constexpr int kJ = pair % Shape::kLimbs;
-    detail::add_product<M, Ops, kI, kJ>(t, a.limb[kI], b.limb[kJ]);
-  });
+  for_each_index<kLimbs>([&](auto i) { t[i] = addend.limb[i]; });
+  if constexpr (kLimbs == 3) {
+    detail::add_three_limb_product<M, Ops>(t, a.limb, b.limb);
+  } else {
+    for_each_index<kLimbs * kLimbs>([&](auto pair) {
+      constexpr int kI = pair / kLimbs;
+      constexpr int kJ = pair % kLimbs;
+      detail::add_product<M, Ops, kI, kJ>(t + kI + kJ, a.limb[kI], b.limb[kJ]);
+    });
+  }
   return detail::reduce<M, Ops>(t);
 }
 
@@ -135,7 +163,7 @@ ECC2K_INLINE Packed<M, Ops> square_add(const Packed<M, Ops>& a, const Packed<M, 
   using Shape = FieldShape<M>;
   typename Ops::Limb t[Shape::kProductLimbs] = {};
   for_each_index<Shape::kLimbs>([&](auto i) { t[i] = addend.limb[i]; });
-  for_each_index<Shape::kLimbs>([&](auto i) { detail::add_product<M, Ops, i, i>(t, a.limb[i], a.limb[i]); });
+  for_each_index<Shape::kLimbs>([&](auto i) { detail::add_product<M, Ops, i, i>(t + 2 * i, a.limb[i], a.limb[i]); });
   return detail::reduce<M, Ops>(t);
 }
 

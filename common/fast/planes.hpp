@@ -5,6 +5,7 @@
 //   splat(k)               the constant k in every lane
 //   select(mask, a, b)     a where the mask is set, b elsewhere
 //   xor3, majority         the two outputs of a full adder
+//   multiply_add(a, b, c)  optional: (a & b) ^ c in one operation
 //   exchange_bytes<S>      optional: a faster `exchange` for S = 8 and 16
 #pragma once
 
@@ -56,12 +57,41 @@ ECC2K_INLINE void exchange(typename Ops::Word* rows) {
   }
 }
 
-/// The butterflies of a change of basis at one level: c^K = γ_K for K a power of two, and γ_K γ_i = γ_(K+i) + γ_(K-i).
-template <int M, int K, class Word>
-ECC2K_INLINE void fold(Word* bit) {
+/// The butterflies of a change of basis at levels K and 2K. For K a power of two, c^K = γ_K, and γ_K γ_i = γ_(K+i) +
+/// γ_(K-i), so level K adds each plane above an odd multiple of K to its mirror image below. Two levels join planes in
+/// fours, which take three operations in place. Towards the normal basis level K comes first, and otherwise last.
+template <Basis To, int M, class Ops, int K>
+ECC2K_INLINE void fold(typename Ops::Word* bit) {
+  const auto add = [&](int to, int from) {
+    if (from <= M) bit[to] ^= bit[from];
+  };
   ECC2K_UNROLL
-  for (int i = K; i <= M; ++i) {
-    if ((i & K) && i % K != 0) bit[i - 2 * (i % K)] ^= bit[i];
+  for (int p = 1; p <= M; ++p) {
+    const int offset = p % (4 * K);
+    const int q = p + 2 * (K - offset);
+    const int r = p + 2 * K;
+    const int s = q + 2 * K;
+    if (offset == K) add(p, r);
+    if (offset == 0 || offset >= K) continue;
+    if (To == Basis::kPolynomial) add(q, r);
+    if (s <= M) {
+      bit[p] = Ops::xor3(bit[p], bit[q], bit[s]);
+    } else {
+      add(p, q);
+    }
+    add(r, s);
+    if (To == Basis::kNormal) add(q, r);
+  }
+}
+
+/// sum + select(mask, a, b). A GPU's assembler would put off a plain XOR to merge it with a later one, and so keep
+/// twice as many planes in registers.
+template <class Ops, class Word>
+ECC2K_INLINE Word add_selected(Word sum, Word mask, Word a, Word b) {
+  if constexpr (requires { Ops::multiply_add(mask, a, sum); }) {
+    return Ops::multiply_add(~mask, b, Ops::multiply_add(mask, a, sum));
+  } else {
+    return sum ^ Ops::select(mask, a, b);
   }
 }
 
@@ -130,17 +160,19 @@ ECC2K_INLINE Planes<Basis::kNormal, M, Ops> to_normal(const Planes<Basis::kPolyn
   Planes<Basis::kNormal, M, Ops> r;
   ECC2K_UNROLL
   for (int i = 0; i <= M; ++i) r.bit[i] = a.bit[i];
-  for_each_index<kFoldLevels<M>>([&](auto level) { detail::fold<M, (2 << level)>(r.bit); });
+  for_each_index<(kFoldLevels<M> + 1) / 2>(
+      [&](auto pair) { detail::fold<Basis::kNormal, M, Ops, (2 << 2 * pair)>(r.bit); });
   return r;
 }
 
 template <int M, class Ops>
 ECC2K_INLINE Planes<Basis::kPolynomial, M, Ops> to_polynomial(const Planes<Basis::kNormal, M, Ops>& a) {
-  constexpr int kLevels = kFoldLevels<M>;
+  constexpr int kPairs = (kFoldLevels<M> + 1) / 2;
   Planes<Basis::kPolynomial, M, Ops> r;
   ECC2K_UNROLL
   for (int i = 0; i <= M; ++i) r.bit[i] = a.bit[i];
-  for_each_index<kLevels>([&](auto level) { detail::fold<M, (1 << (kLevels - level))>(r.bit); });
+  for_each_index<kPairs>(
+      [&](auto pair) { detail::fold<Basis::kPolynomial, M, Ops, (2 << 2 * (kPairs - 1 - pair))>(r.bit); });
   return r;
 }
 
@@ -180,7 +212,7 @@ ECC2K_INLINE Planes<Basis::kNormal, M, Ops> add_frobenius(const Planes<Basis::kN
     orbit[k] = a.bit[i];
     if (k >= 4) by_3_or_4[k] = Ops::select(w.bit[1], orbit[k - 4], orbit[k - 3]);
     if (k >= 6) by_3_to_6[k] = Ops::select(w.bit[2], by_3_or_4[k - 2], by_3_or_4[k]);
-    if (k >= kLongest) r.bit[i] = orbit[k] ^ Ops::select(w.bit[3], by_3_to_6[k - 4], by_3_to_6[k]);
+    if (k >= kLongest) r.bit[i] = detail::add_selected<Ops>(orbit[k], w.bit[3], by_3_to_6[k - 4], by_3_to_6[k]);
     i = FieldShape<M>::conjugate(i);
   }
   return r;

@@ -21,7 +21,7 @@
 namespace ecc2k::fast {
 
 template <class Body, int... I>
-ECC2K_INLINE void for_each_index(Body body, std::integer_sequence<int, I...> /*indices*/) {
+ECC2K_INLINE void for_each_index([[maybe_unused]] Body body, std::integer_sequence<int, I...> /*indices*/) {
   (body(std::integral_constant<int, I>{}), ...);
 }
 

@@ -27,7 +27,7 @@ struct Fitness {
     for (const kernels::GpuEngine engine : kernels::engines_by_floor(device.architecture)) {
       const std::string own = kernels::find_obstacle(device, engine);
       if (own.empty()) engines.push_back(name_of(engine));
-      if (obstacle.empty()) obstacle = own;
+      if (engine == kernels::GpuEngine::kBitsliced) obstacle = own;  // It asks the least of a card.
     }
     if (engines.empty() || tuner == nullptr) return;
     if (const auto winner = tuner->stored_winner(candidates_on(device))) tuned = tuning::Candidate::of(*winner);

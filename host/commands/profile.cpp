@@ -13,7 +13,7 @@ constexpr int kDefaultRuns = 20;
 
 EngineChoice choose_engine(EngineRequest request) {
   if (request.name == "reference") {
-    throw Error(ExitCode::kBadInput, "the reference engine has no probes; profile hybrid, bitsliced or cpu");
+    throw Error(ExitCode::kBadInput, "the reference engine has no probes; profile a GPU engine or cpu");
   }
   // Threads that share a core would slow each other's readings.
   if (!request.threads) request.threads = 1;

@@ -28,7 +28,7 @@ struct RowPlan {
   std::optional<PaperFigures> paper;
 };
 
-/// The whole comes first. `engine` is "bitsliced", "hybrid" or "cpu".
+/// The whole comes first. `engine` is any but the reference.
 std::span<const RowPlan> rows_of(std::string_view engine);
 
 }  // namespace ecc2k::profile

@@ -11,51 +11,51 @@ namespace ecc2k::hybrid {
 
 struct ThreadOps : kernels::WordOps {
   using Limb = std::uint64_t;
+  /// For operands that are the same in all four lanes of a quad.
+  using InQuads = ThreadOps;
 
   static __device__ __forceinline__ Limb broadcast(std::uint64_t k) { return k; }
   static __device__ __forceinline__ Limb low(Limb a, Limb b, Limb c) { return ptx::clmad_low(a, b, c); }
   static __device__ __forceinline__ Limb high(Limb a, Limb b, Limb c) { return ptx::clmad_high(a, b, c); }
   static __device__ __forceinline__ Limb narrow(Limb a) { return static_cast<Word>(a); }
-  /// Products that are a few 32-bit shifts leave CLMAD, until it and the ALU are equally busy on sm_90.
-  static constexpr bool prefers_shifts(fast::Scaling s) {
-    return s.result_bits <= 32 && s.terms <= (s.source_bits <= 32 ? 3 : 2);
-  }
+  /// The ALU and the issue slots are as busy as CLMAD already.
+  static constexpr bool prefers_shifts(fast::Scaling /*scaling*/) { return false; }
 };
 
-template <int M>
-using Element = fast::Packed<M, ThreadOps>;
+template <int M, class Ops = ThreadOps>
+using Element = fast::Packed<M, Ops>;
 
-template <int M>
-using Point = fast::Affine<M, ThreadOps>;
+template <int M, class Ops = ThreadOps>
+using Point = fast::Affine<M, Ops>;
 
 /// Whether an element has bits beyond a Quad. There are then at most four.
 template <int M>
 constexpr bool kHasTop = M >= 128;
 
-template <int M>
-__device__ __forceinline__ Element<M> to_element(const fast::Limbs& limbs) {
+template <int M, class Ops = ThreadOps>
+__device__ __forceinline__ Element<M, Ops> to_element(const fast::Limbs& limbs) {
   static_assert(M <= 131);
-  Element<M> e;
+  Element<M, Ops> e;
   ECC2K_UNROLL
   for (int i = 0; i < fast::FieldShape<M>::kLimbs; ++i) e.limb[i] = i == 2 ? ThreadOps::narrow(limbs[i]) : limbs[i];
   return e;
 }
 
-template <int M>
-__device__ __forceinline__ fast::Limbs to_limbs(const Element<M>& e) {
+template <int M, class Ops = ThreadOps>
+__device__ __forceinline__ fast::Limbs to_limbs(const Element<M, Ops>& e) {
   fast::Limbs limbs{};
   ECC2K_UNROLL
   for (int i = 0; i < fast::FieldShape<M>::kLimbs; ++i) limbs[i] = e.limb[i];
   return limbs;
 }
 
-template <int M>
-__device__ __forceinline__ Point<M> to_point(const fast::SlotPoint& p) {
-  return {to_element<M>(p.x), to_element<M>(p.y)};
+template <int M, class Ops = ThreadOps>
+__device__ __forceinline__ Point<M, Ops> to_point(const fast::SlotPoint& p) {
+  return {to_element<M, Ops>(p.x), to_element<M, Ops>(p.y)};
 }
 
-template <int M>
-__device__ __forceinline__ fast::SlotPoint to_slot_point(const Point<M>& p) {
+template <int M, class Ops = ThreadOps>
+__device__ __forceinline__ fast::SlotPoint to_slot_point(const Point<M, Ops>& p) {
   return {to_limbs(p.x), to_limbs(p.y)};
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 using fast::SlotState;
 
-constexpr std::size_t kSlots = 540'672;
+constexpr std::size_t kSlots = 811'008;  // 132 SMs, with 12 warps of 512 walks
 constexpr double kIterationsPerSecond = 30e9;
 constexpr double kSaveSeconds = 60;
 

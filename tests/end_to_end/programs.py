@@ -31,6 +31,7 @@ def emulated_engines():
 needs_emulator = pytest.mark.skipif(not emulated_engines(), reason="this build has no CUDA kernels")
 needs_hybrid = pytest.mark.skipif("hybrid" not in emulated_engines(), reason="this build has no hybrid engine")
 HYBRID = pytest.param("hybrid", marks=needs_hybrid)
+HYBRID_LEAN = pytest.param("hybrid-lean", marks=needs_hybrid)
 BITSLICED = pytest.param("bitsliced", marks=needs_emulator)
 
 

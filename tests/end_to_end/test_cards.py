@@ -59,7 +59,7 @@ def test_one_process_drives_every_card_that_it_can_use(plenty, state):
 
 def test_a_checkpoint_moves_between_cards_engines_and_geometries(exported, state):
     _, lease, expected = exported
-    for architectures, engine in (("90,90", "hybrid"), ("75", "bitsliced"), ("86", "hybrid")):
+    for architectures, engine in (("90,90", "hybrid"), ("75", "bitsliced"), ("86", "hybrid-lean")):
         with on_cards(lease, state, cards(architectures), "--engine", engine) as client:
             client.wait_for_log("self-test passed", times=architectures.count(",") + 1)
             assert client.stop() == 75

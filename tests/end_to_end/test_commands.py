@@ -9,6 +9,7 @@ from programs import (
     BIN,
     BITSLICED,
     HYBRID,
+    HYBRID_LEAN,
     NO_GPU,
     RIGGED,
     UNCHECKED,
@@ -22,6 +23,7 @@ from programs import (
 
 WALKED = ["ecc2k-130", "practice-81", "practice-65", "practice-59", "practice-53", "practice-39", "practice-21"]
 WALKED_ON_GPU = {"hybrid": WALKED[:-1], "bitsliced": ["ecc2k-130", "practice-81", "practice-53"]}
+WALKED_ON_GPU["hybrid-lean"] = WALKED_ON_GPU["hybrid"]
 # These walk m = 41, where a whole search is short.
 SMALL_ENGINES = ["reference", "cpu", HYBRID]
 ENGINES = [*SMALL_ENGINES, BITSLICED]
@@ -37,7 +39,7 @@ def plant(tmp_path, instance, k):
     return path
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", [*ENGINES, HYBRID_LEAN])
 def test_walk_reproduces_the_vectors(engine):
     for instance in WALKED_ON_GPU.get(engine, WALKED):
         walks = with_engine(engine, "walk", instance, *walk_options(instance))
@@ -70,7 +72,7 @@ def test_solve_finds_a_known_logarithm(engine):
     assert with_engine(engine, "solve", "practice-39").stdout == logarithm_line("practice-39") + "\n"
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", [*ENGINES, HYBRID_LEAN])
 def test_solve_finds_the_rigged_logarithm(engine):
     rigged = with_engine(engine, "solve", RIGGED, "--seeds", "0-3f", "--cutoff", 50)
     assert rigged.stdout == logarithm_line("rigged-130") + "\n"
@@ -107,7 +109,7 @@ def test_bench_counts_iterations_that_its_points_bear_out(engine):
 def test_selftest_skips_the_gpu_that_it_does_not_have():
     lines = run("ecc2k", "selftest", env=NO_GPU).stdout.splitlines()
     assert "passed   cpu with portable, on 7 instances" in lines
-    assert {"skipped  bitsliced", "skipped  hybrid"} <= {line.split(";")[0] for line in lines}
+    assert {"skipped  bitsliced", "skipped  hybrid", "skipped  hybrid-lean"} <= {line.split(";")[0] for line in lines}
 
 
 @needs_hybrid
@@ -117,8 +119,8 @@ def test_devices_and_selftest_see_every_card():
     assert [(gpu["arch"], gpu["usable"], gpu["engines"]) for gpu in gpus] == [
         ("sm_70", False, []),
         ("sm_75", True, ["bitsliced"]),
-        ("sm_86", True, ["bitsliced", "hybrid"]),
-        ("sm_90", True, ["hybrid", "bitsliced"]),
+        ("sm_86", True, ["hybrid-lean", "bitsliced", "hybrid"]),
+        ("sm_90", True, ["hybrid", "hybrid-lean", "bitsliced"]),
     ]
     assert "not usable: the bitsliced engine needs sm_75" in run("ecc2k-emulated", "devices", env=cards).stdout
     assert with_engine("hybrid", "selftest", env=cards).stdout.count("passed") == 2

@@ -28,7 +28,9 @@ class EngineContract : public testing::TestWithParam<EngineRequest> {
 };
 
 inline std::string engine_name(const testing::TestParamInfo<EngineRequest>& test) {
-  return test.param.name == "cpu" ? test.param.instruction_set : test.param.name;
+  std::string name = test.param.name == "cpu" ? test.param.instruction_set : test.param.name;
+  std::ranges::replace(name, '-', '_');
+  return name;
 }
 
 }  // namespace ecc2k

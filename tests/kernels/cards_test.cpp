@@ -30,8 +30,9 @@ void expect_no_conflicts(const std::string& name, const char* instance) {
   const ScopedSettings card({});
   const Campaign campaign(load_instance(instance));
   self_test(EngineChoice::from({.name = name}, campaign.instance().m()), campaign);
-  EXPECT_GT(emulator::statistics(name + "::walk_kernel").shared_requests, 0);
-  EXPECT_EQ(emulator::statistics(name + "::").bank_conflicts, 0);
+  const std::string space = name == "hybrid-lean" ? "lean" : name;
+  EXPECT_GT(emulator::statistics(space + "::walk_kernel").shared_requests, 0);
+  EXPECT_EQ(emulator::statistics(space + "::").bank_conflicts, 0);
 }
 
 TEST(Cards, RunBitslicedInBlocksThatFitWithoutBankConflicts) {
@@ -52,8 +53,14 @@ TEST(Cards, SpreadFewWalksOverTheirMultiprocessorsUnlessGivenABatch) {
 
 TEST(Cards, RunHybridInBlocksThatFitWithoutBankConflicts) {
   if (!ECC2K_CLMAD) GTEST_SKIP() << "this build has no hybrid engine";
-  expect_blocks_to_fit("hybrid", 512, {{80, 8}, {86, 5}, {89, 5}, {90, 8}, {100, 8}, {120, 5}});
+  expect_blocks_to_fit("hybrid", 512, {{80, 9}, {86, 5}, {90, 12}});
   expect_no_conflicts("hybrid", "ecc2k-130");
+}
+
+TEST(Cards, RunHybridLeanWithTwelveWarpsIn99KiBWithoutBankConflicts) {
+  if (!ECC2K_CLMAD) GTEST_SKIP() << "this build has no hybrid engine";
+  expect_blocks_to_fit("hybrid-lean", 512, {{86, 12}, {120, 12}});
+  expect_no_conflicts("hybrid-lean", "ecc2k-130");
 }
 
 TEST(Cards, GetTheEngineWithTheLowerFloorIfItWalksTheField) {
@@ -61,8 +68,9 @@ TEST(Cards, GetTheEngineWithTheLowerFloorIfItWalksTheField) {
     const ScopedSettings card({.devices = {architecture}});
     const bool has_hybrid = ECC2K_CLMAD && architecture > 75;
     const bool wide_clmad = architecture == 80 || (architecture >= 90 && architecture <= 103);
-    EXPECT_EQ(EngineChoice::from({}, 131).name(), has_hybrid && wide_clmad ? "hybrid" : "bitsliced") << architecture;
-    EXPECT_EQ(EngineChoice::from({}, 89).name(), has_hybrid ? "hybrid" : "cpu") << architecture;
+    const char* hybrid = wide_clmad ? "hybrid" : "hybrid-lean";
+    EXPECT_EQ(EngineChoice::from({}, 131).name(), has_hybrid ? hybrid : "bitsliced") << architecture;
+    EXPECT_EQ(EngineChoice::from({}, 89).name(), has_hybrid ? hybrid : "cpu") << architecture;
   }
 }
 
@@ -129,7 +137,7 @@ TEST(Geometry, SpreadsFewWarpsOverTheMultiprocessors) {
   EXPECT_EQ(fit(1), std::pair(1, 1));
   EXPECT_EQ(fit(132), std::pair(132, 1));
   EXPECT_EQ(fit(133), std::pair(67, 2));
-  EXPECT_EQ(fit(kAnyNumberOfWalks), std::pair(132, 8));
+  EXPECT_EQ(fit(kAnyNumberOfWalks), std::pair(132, 12));
 }
 
 }  // namespace

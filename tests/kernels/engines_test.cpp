@@ -7,7 +7,8 @@ namespace ecc2k {
 namespace {
 
 INSTANTIATE_TEST_SUITE_P(, EngineContract,
-                         testing::Values(EngineRequest{.name = "hybrid"}, EngineRequest{.name = "bitsliced"}),
+                         testing::Values(EngineRequest{.name = "hybrid"}, EngineRequest{.name = "hybrid-lean"},
+                                         EngineRequest{.name = "bitsliced"}),
                          engine_name);
 
 class Batches : public EngineContract {};

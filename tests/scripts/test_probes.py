@@ -54,6 +54,13 @@ def kernels():
     )
 
 
+def test_launch_bounds_are_read_for_each_kernel(kernels):
+    assert {(kernel.name.endswith("_stream"), kernel.most_threads) for kernel in kernels} == {
+        (True, 1024),
+        (False, 384),
+    }
+
+
 def test_only_probed_kernels_read_the_clock(kernels):
     reads_clock = {
         (kernel.name.split("::")[-1], any("SR_CLOCK" in str(instruction) for instruction in kernel.code.instructions))

@@ -43,6 +43,7 @@ def test_json_has_one_object_for_each_architecture(build):
     assert [(row["clmad"], row["spill_bytes"]) for row in rows] == [(3, 0)] * 5
     assert [row["floor_clocks"] for row in rows] == [rows[0]["issue"] / 128, 3 / 2, 3 / 30, 3 / 29, 3 / 2]
     assert [row["floor_omits"] for row in rows] == [["clmad"], [], [], [], []]
+    assert [row["warps_per_sm"] for row in rows] == [9, 5, 13, 13, 5]
     assert all(row["issue"] > row["alu"] + row["clmad"] and 48 < row["registers"] <= 64 for row in rows)
 
 

@@ -1,5 +1,7 @@
 """Dynamic counts, against figures worked out by hand."""
 
+from dataclasses import replace
+
 import pytest
 from listings import STEPS, kernel
 from sass.binary import read_kernels
@@ -72,6 +74,23 @@ def test_refuses_to_guess(compiled, name, message):
     for refused in compiled(name):
         with pytest.raises(AnalysisError, match=message):
             count(refused, PER_STEP)
+
+
+@pytest.mark.parametrize(
+    ("changes", "tile_bytes", "warps"),
+    [
+        ({}, 0, 32),
+        ({"most_threads": 384}, 0, 12),
+        ({"registers": 168}, 0, 12),
+        ({"registers": 169}, 0, 8),
+        ({"arch": "sm_86"}, 8192, 12),
+        ({"arch": "sm_86"}, 8449, 11),
+        ({"arch": "sm_999"}, 8192, None),
+    ],
+)
+def test_warps_are_the_fewest_that_any_limit_allows(changes, tile_bytes, warps):
+    walk = replace(step_loop("NOP"), **changes)
+    assert count(walk, replace(PER_STEP, tile_bytes=tile_bytes)).warps_per_sm == warps
 
 
 def test_every_pipe():

@@ -62,6 +62,21 @@ def test_predicated_writes(writes, read, registers):
 
 
 @pytest.mark.parametrize(
+    ("table", "between", "read", "registers"),
+    [
+        ("0x80", "NOP", "@UP0", []),
+        ("0x80", "NOP", "@!UP0", ["UR6"]),
+        ("0x8", "NOP", "@UP0", ["UR6"]),
+        ("0x80", "UISETP.NE.AND UP0, UPT, URZ, 0x2, UPT", "@UP0", ["UR6"]),
+        ("0x80", "ISETP.EQ.AND P2, PT, R0, 0x1, PT", "@UP0", ["UR6"]),
+    ],
+)
+def test_a_copy_of_a_uniform_predicate_stands_for_it(table, between, read, registers):
+    copy = f"UISETP.NE.AND UP0, UPT, URZ, 0x1, UPT; PLOP3.LUT P2, PT, PT, PT, UP0, {table}, 0x0"
+    assert unwritten(f"{copy}; {between}; @P2 R2UR UR6, R0; {read} UMOV UR4, UR6") == registers
+
+
+@pytest.mark.parametrize(
     ("text", "registers"),
     [
         ("@P0 BRA `(.L_a); MOV R2, RZ; .L_a:; MOV R3, R2", ["R2"]),

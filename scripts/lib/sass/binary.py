@@ -15,6 +15,9 @@ from sass.listing import Code, parse_listing
 _LIBRARY_NAMESPACES = ("cub::", "thrust::")
 _RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:\d+ LOCAL:(\d+)")
 _PARAMETER_BANK = re.compile(r"index@\(\.nv\.constant0\.(\S+)\)\s+\S+\s+\.short\s+(0x[0-9a-f]+)")
+_LAUNCH_BOUND = re.compile(
+    r"\.section\s+\.nv\.info\.([^,]+),(?:(?!\.section\s).)*?MAX_THREADS.*?\.word\s+(0x\w+)", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Kernel:
     registers: int
     spill_bytes: int  # all of a thread's local memory, spilled or declared
     first_parameter: int | None  # its offset in constant bank 0
+    most_threads: int | None = None  # in a block, from its launch bounds
 
     def __str__(self) -> str:
         return f"{self.name} on {self.arch}"
@@ -75,9 +79,10 @@ def _read_cubin(cubin: Path, wanted: Callable[[str], bool]) -> list[Kernel]:
     listing = _run("nvdisasm", cubin)
     code = parse_listing(listing)
     parameters = {symbol: int(offset, 16) for symbol, offset in _PARAMETER_BANK.findall(listing)}
+    bounds = {symbol: int(threads, 16) for symbol, threads in _LAUNCH_BOUND.findall(listing)}
     arch = f"sm_{_sm_version(cubin)}"
     return [
-        Kernel(demangle(symbol), arch, code[symbol], registers, spill_bytes, parameters.get(symbol))
+        Kernel(demangle(symbol), arch, code[symbol], registers, spill_bytes, parameters.get(symbol), bounds.get(symbol))
         for symbol, (registers, spill_bytes) in sorted(resources.items())
     ]
 

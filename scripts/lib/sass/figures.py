@@ -7,6 +7,7 @@ from sass import pipes
 from sass.binary import Kernel
 from sass.engines import Engine
 from sass.listing import INSTRUCTION_BYTES
+from sass.occupancy import warps_per_sm
 from sass.opcodes import Pipe
 from sass.trace import runs_per_step
 
@@ -28,6 +29,8 @@ class Figures:
     floor_clocks: float
     bound_by: str
     floor_omits: list[str]  # the pipes in use whose width is unknown on this architecture
+    tile_bytes: int
+    warps_per_sm: int | None
 
 
 def count(kernel: Kernel, engine: Engine) -> Figures:
@@ -51,12 +54,14 @@ def count(kernel: Kernel, engine: Engine) -> Figures:
         floor_clocks=clocks,
         bound_by=busiest.value,
         floor_omits=[pipe.value for pipe in Pipe if slots[pipe] and pipe not in pipes.lanes(kernel.arch)],
+        tile_bytes=engine.tile_bytes,
+        warps_per_sm=warps_per_sm(kernel, engine),
     )
 
 
 def format_table(rows: Sequence[Figures]) -> str:
     header = ["engine", "arch", "ALU", "IMAD", "CLMAD", "shared", "issue"]
-    header += ["registers", "spill bytes", "loop bytes", "floor", "bound by"]
+    header += ["registers", "spill bytes", "loop bytes", "warps/SM", "floor", "bound by"]
     cells = [header, *map(_cells, rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = ["  ".join(cell.rjust(width) for cell, width in zip(line, widths, strict=True)) for line in cells]
@@ -75,6 +80,7 @@ def _cells(row: Figures) -> list[str]:
         row.arch,
         *(f"{slots:.1f}" for slots in (row.alu, row.imad, row.clmad, row.shared, row.issue)),
         *map(str, (row.registers, row.spill_bytes, row.loop_bytes)),
+        str(row.warps_per_sm or "?"),
         f"{row.floor_clocks:.2f}{'*' if row.floor_omits else ' '}",
         row.bound_by,
     ]

@@ -7,8 +7,8 @@ from sass.opcodes import Pipe, data_words, pipe_of
 
 # Lanes per SM clock. Shared memory is in four-byte words.
 _LANES = {Pipe.ALU: 64, Pipe.IMAD: 64, Pipe.SHARED: 32, Pipe.ISSUE: 128}
-# From published probes, of which there is none for sm_80.
-_CLMAD_LANES = {"sm_86": 2, "sm_90": 30, "sm_100": 29, "sm_120": 2}
+# From published probes, of which there is none for sm_80. sm_89 is presumed to be like its neighbours.
+_CLMAD_LANES = {"sm_86": 2, "sm_89": 2, "sm_90": 30, "sm_100": 29, "sm_120": 2}
 
 
 def cost(instruction: Instruction) -> dict[Pipe, int]:

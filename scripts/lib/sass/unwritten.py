@@ -1,7 +1,8 @@
 """Finds reads of registers that have not been written, by data flow over the control-flow graph.
 
 The fact at each point maps every register that may still be unwritten to the predicates that must hold if it is. After
-`@P0 MOV R4, RZ`, R4 can be unwritten only if !P0 holds, so only an instruction under `@P0` may read it.
+`@P0 MOV R4, RZ`, R4 can be unwritten only if !P0 holds, so only an instruction under `@P0` may read it. A predicate
+that is a copy of a uniform one stands for that too, until either is written again.
 
 A second write under any other condition counts as completing the register. ptxas indexes an array in registers by one
 predicated move for each index, and that those cover every case does not follow from the predicates alone.
@@ -74,6 +75,7 @@ class _Search:
             if transfers_control(instruction):
                 return self._branch(instruction, Place(position, start.returns), unwritten)
             _write(unwritten, operands.writes, instruction.guard)
+            _note_copy(unwritten, instruction)
 
     def _check_reads(self, instruction: Instruction, operands: Operands, unwritten: _Unwritten) -> None:
         if _guard_register(instruction) in unwritten:
@@ -109,11 +111,28 @@ def _write(unwritten: _Unwritten, registers: tuple[str, ...], guard: str | None)
         if guard is None or guard in holding or (_PARTLY_WRITTEN in holding and _negate(guard) not in holding):
             del unwritten[register]
         else:
-            unwritten[register] |= {_negate(guard), _PARTLY_WRITTEN}
+            unwritten[register] |= {*map(_negate, _synonyms(guard, holding)), _PARTLY_WRITTEN}
     for predicate in filter(is_predicate, registers):
-        stale = {predicate, _negate(predicate)}
-        for register in unwritten:
-            unwritten[register] -= stale
+        for register, holding in unwritten.items():
+            unwritten[register] = frozenset(fact for fact in holding if predicate not in _subjects(fact))
+
+
+def _note_copy(unwritten: _Unwritten, instruction: Instruction) -> None:
+    """Adds a fact such as "P0=UP0". ptxas guards the two data paths' halves of one statement with such a pair."""
+    match instruction.guard, instruction.opcode, instruction.operands:
+        case None, "PLOP3", (copy, "PT", "PT", "PT", source, "0x80", _) if source.startswith("UP"):
+            for register in unwritten:
+                unwritten[register] |= {f"{copy}={source}"}
+
+
+def _subjects(fact: str) -> list[str]:
+    return fact.removeprefix("!").split("=")
+
+
+def _synonyms(guard: str, holding: frozenset[str]) -> set[str]:
+    name = guard.removeprefix("!")
+    sign = guard.removesuffix(name)
+    return {guard} | {sign + other for fact in holding if name in _subjects(fact) for other in _subjects(fact)}
 
 
 def _assume(unwritten: _Unwritten, predicate: str) -> _Unwritten:
