@@ -17,6 +17,7 @@ constexpr double kSecondsInAYear = 365.25 * 86400;
 std::optional<double> challenge_years(const Campaign& campaign, const Result& result) {
   const Instance challenge = load_instance("ecc2k-130");
   if (campaign.instance().m() != challenge.m() || result.hardware == Hardware::kEmulator) return std::nullopt;
+  if (result.rate.totals.iterations == 0) return std::nullopt;
   return expected_iterations(challenge) / result.rate.per_second() / kSecondsInAYear;
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "common/instance_file.hpp"
@@ -29,9 +30,9 @@ ExitCode bench_command(const BenchOptions& options) {
     result.hardware = gpu->device.emulated() ? Hardware::kEmulator : Hardware::kGpu;
     result.limit = bench::measure_limit(*gpu, m);
   } else if (choice.name() == "cpu") {
-    const int threads = options.engine.threads.value_or(cpu::available_threads());
-    const cpu::InstructionSet& set = cpu::choose_instruction_set(options.engine.instruction_set);
-    result.limit = bench::measure_limit(set, threads, m, kLimitShare * options.seconds);
+    // Streams that took turns on a core would each claim all of it.
+    const int streams = std::min(options.engine.threads.value_or(cpu::available_threads()), cpu::available_threads());
+    result.limit = bench::measure_limit(*choice.instruction_set(), streams, m, kLimitShare * options.seconds);
     if (const bench::NtlModule* ntl = bench::find_ntl_module()) {
       result.baseline = bench::measure_ntl(*ntl, campaign, kBaselineShare * options.seconds);
     }

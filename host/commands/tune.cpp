@@ -15,33 +15,53 @@ using tuning::Trial;
 struct TunedDevice {
   std::vector<EngineChoice> candidates;
   tuning::Tuner::Outcome outcome;
-  std::optional<int> same_as;  ///< The card that was timed in its place.
+  std::optional<int> same_as;  ///< The card of its kind whose result stands for it.
 
   const std::vector<Trial>& trials() const { return outcome.result.trials; }
+  bool sound() const { return std::ranges::all_of(trials(), &Trial::passed); }
+  bool is_twin_of(const EngineChoice& choice) const { return outcome.result.hardware == tuning::Hardware::of(choice); }
   std::optional<int> index() const {
     const auto& gpu = candidates.front().gpu();
     return gpu ? std::optional(gpu->device.index) : std::nullopt;
   }
   std::optional<tuning::Candidate> winner() const {
+    if (same_as && !sound()) return std::nullopt;
     const std::optional<EngineChoice> best = outcome.result.best_of(candidates);
     return best ? std::optional(tuning::Candidate::of(*best)) : std::nullopt;
   }
 };
 
-/// A failure may be one card's own, so only a card without any speaks for its kind.
+/// A card whose twin has passed is only checked. If it fails, that is its own fault, and must not hold back its kind.
+std::optional<TunedDevice> check_twin(const tuning::Tuner& tuner, const std::vector<EngineChoice>& candidates,
+                                      const TunedDevice& twin) {
+  log::info("Checking {}, which is like GPU {}", tuning::device_name(candidates.front()), twin.index().value());
+  const auto result = tuner.check(candidates);
+  if (!result) return std::nullopt;
+  TunedDevice device{candidates, {.result = *result}, twin.index()};
+  if (device.sound()) device.outcome = twin.outcome;
+  return device;
+}
+
+/// One result is stored for a kind, so saving this one replaces those of `earlier` twins that had failures.
 std::optional<TunedDevice> tune_device(tuning::Tuner& tuner, const std::vector<EngineChoice>& candidates,
-                                       double seconds, std::span<const TunedDevice> earlier) {
-  const tuning::Hardware hardware = tuning::Hardware::of(candidates.front());
+                                       double seconds, std::span<TunedDevice> earlier) {
   for (const TunedDevice& twin : earlier) {
-    if (twin.outcome.result.hardware == hardware && twin.candidates.size() == candidates.size() &&
-        std::ranges::all_of(twin.trials(), &Trial::passed)) {
-      return TunedDevice{candidates, twin.outcome, twin.index()};
+    if (twin.is_twin_of(candidates.front()) && twin.candidates.size() == candidates.size() && twin.sound()) {
+      return check_twin(tuner, candidates, twin);
     }
   }
+  const tuning::Hardware hardware = tuning::Hardware::of(candidates.front());
   log::info("Tuning {} ({}) on {} candidates{}", tuning::device_name(candidates.front()), hardware.name,
             candidates.size(), hardware.emulated ? "" : ", for " + format_duration(seconds) + " each");
   const auto outcome = tuner.tune(candidates, seconds);
-  return outcome ? std::optional(TunedDevice{candidates, *outcome}) : std::nullopt;
+  if (!outcome) return std::nullopt;
+  const TunedDevice device{candidates, *outcome};
+  for (TunedDevice& twin : earlier) {
+    if (!outcome->file || !twin.is_twin_of(candidates.front()) || twin.sound()) continue;
+    twin.same_as = device.index();
+    twin.outcome.file.reset();
+  }
+  return device;
 }
 
 std::string remark_on(const Trial& trial, const TunedDevice& device) {
@@ -55,7 +75,9 @@ std::string tuning_table(const TunedDevice& device) {
   const tuning::Hardware& hardware = device.outcome.result.hardware;
   std::string text = std::format("{}: {}", tuning::device_name(device.candidates.front()), hardware.name);
   if (device.index()) text += std::format(", {}, {} SMs", hardware.arch, hardware.multiprocessors);
-  if (device.same_as) return text + std::format("\n  The same as GPU {}\n", *device.same_as);
+  if (device.same_as && device.sound()) {
+    return text + std::format("\n  Passed, and takes the result of GPU {}\n", *device.same_as);
+  }
   if (hardware.emulated) text += "; emulated, so checked but not timed";
 
   text += std::format("\n  {:<28}{:>12}  verdict\n", "candidate", "iterations/s");
@@ -65,6 +87,7 @@ std::string tuning_table(const TunedDevice& device) {
                         name_of(trial.verdict), remark_on(trial, device));
   }
   if (device.outcome.file) text += std::format("  Saved in {}\n", device.outcome.file->string());
+  if (device.same_as) text += std::format("  Not saved: cards of this kind follow GPU {}\n", *device.same_as);
   return text;
 }
 
@@ -89,12 +112,12 @@ void require_tuned(std::span<const TunedDevice> devices) {
                                                     name(device), wrong->candidate.label()));
   }
   for (const TunedDevice& device : devices) {
-    if (device.winner()) continue;
+    if (std::ranges::any_of(device.trials(), &Trial::passed)) continue;
     throw Error(ExitCode::kNoDevice,
                 std::format("{} can run no candidate: {}", name(device), device.trials().front().problem));
   }
   for (const TunedDevice& device : devices) {
-    if (device.outcome.file) continue;
+    if (device.outcome.file || device.same_as) continue;
     throw Error(ExitCode::kBadState, std::format("the result is not saved: {}; name another place with --cache-dir",
                                                  device.outcome.why_unsaved));
   }
@@ -105,19 +128,25 @@ void require_tuned(std::span<const TunedDevice> devices) {
 ExitCode tune_command(const TuneOptions& options) {
   catch_stop_signals();
   std::vector<TunedDevice> devices;
+  // At the end, since a later card can replace what an earlier one has saved.
+  const auto print_tables = [&] {
+    for (const TunedDevice& device : devices) std::cout << tuning_table(device) << std::flush;
+  };
   for (const std::vector<EngineChoice>& candidates : candidates_by_device(options.engine)) {
     const auto device = tune_device(*options.engine.tuner, candidates, options.seconds, devices);
     if (!device) {
+      if (!options.json) print_tables();
       log::info("Stopped; {} keeps any earlier tuning", tuning::device_name(candidates.front()));
       return ExitCode::kStopped;
     }
     devices.push_back(*device);
-    if (!options.json) std::cout << tuning_table(*device) << std::flush;
   }
   if (options.json) {
     nlohmann::ordered_json document = {{"version", tuning::Result::kVersion}};
     for (const TunedDevice& device : devices) document["devices"].push_back(tuning_json(device));
     std::cout << document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n' << std::flush;
+  } else {
+    print_tables();
   }
   require_tuned(devices);
   return ExitCode::kDone;

@@ -75,9 +75,9 @@ std::optional<Tuner::Outcome> Tuner::tune(std::span<const EngineChoice> candidat
   const auto trials = try_each(candidates, seconds);
   if (!trials) return std::nullopt;
   Outcome outcome{.result = {.hardware = hardware, .trials = *trials}};
-  // A card that is broken or full says nothing about its kind.
-  if (std::ranges::none_of(*trials, &Trial::passed)) {
-    outcome.why_unsaved = "no candidate passed";
+  // A card that is full, or off the bus, says nothing about its kind.
+  if (std::ranges::all_of(*trials, [](const Trial& trial) { return trial.verdict == Verdict::kCannotRun; })) {
+    outcome.why_unsaved = "no candidate could run";
     return outcome;
   }
   known_.erase(hardware);
@@ -87,6 +87,13 @@ std::optional<Tuner::Outcome> Tuner::tune(std::span<const EngineChoice> candidat
     outcome.why_unsaved = error.what();
   }
   return outcome;
+}
+
+std::optional<Result> Tuner::check(std::span<const EngineChoice> candidates) const {
+  auto trials = try_each(candidates, 0);
+  if (!trials) return std::nullopt;
+  for (Trial& trial : *trials) trial.iterations_per_second.reset();
+  return Result{.hardware = Hardware::of(candidates.front()), .trials = *trials};
 }
 
 Result& Tuner::known(const Hardware& hardware) {

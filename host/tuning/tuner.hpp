@@ -46,6 +46,8 @@ class Tuner {
   };
   /// Times each for `seconds`, and stores what it finds. Nothing if told to stop.
   std::optional<Outcome> tune(std::span<const EngineChoice> candidates, double seconds);
+  /// The same verdicts, but it gives no rates and stores nothing.
+  std::optional<Result> check(std::span<const EngineChoice> candidates) const;
 
  private:
   Cache cache() const { return Cache(options.cache_directory, options.build); }

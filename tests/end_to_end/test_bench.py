@@ -36,6 +36,7 @@ def test_says_what_it_cannot_know():
     assert "too small a sample" in text
     assert "Limit" not in text
     assert "ECC2K-130" not in text
+    assert "years" not in run("ecc2k", "bench", *BRIEFLY, "--cutoff", 130).stdout
 
 
 @needs_ntl

@@ -61,6 +61,7 @@ def test_without_a_gpu_it_times_the_instruction_sets_and_the_cpu_engine_follows(
 
     make_fastest(cpu["file"], instruction_set="portable")
     assert "portable" in run("ecc2k", *TINY_WALK, env=NO_GPU).stderr.splitlines()[-1]
+    assert json.loads(run("ecc2k", *BENCH, env=NO_GPU).stdout)["limit"] is None
     assert sets[0] in run("ecc2k", *TINY_WALK, "--instruction-set", sets[0]).stderr.splitlines()[-1]
 
 
@@ -195,6 +196,19 @@ def test_a_card_that_runs_nothing_does_not_speak_for_its_twin():
     broken, sound = tune(program=FAULTY, env=cards("75,75", "0 crash bitsliced"), code=3)
     assert (broken["winner"], broken["file"]) == (None, None)
     assert (sound["same_as"], sound["winner"]["engine"]) == (None, "bitsliced")
+
+
+@needs_hybrid
+@pytest.mark.parametrize("faulty", [0, 1])
+def test_a_card_that_walks_wrongly_is_named_and_its_sound_twin_speaks_for_both(faulty):
+    env = cards("90,90", f"{faulty} seed hybrid")
+    done = run(FAULTY, "tune", "--engine", "hybrid", env=env, code=4)
+    assert f"GPU {faulty} walks wrongly" in done.stderr
+    tables = done.stdout.split("GPU 1:")
+    assert f"Not saved: cards of this kind follow GPU {1 - faulty}" in tables[faulty]
+    assert "Saved in" not in tables[faulty]
+    stored = json.loads(Path(re.search("Saved in (.*)", tables[1 - faulty])[1]).read_text())
+    assert {candidate["verdict"] for candidate in stored["candidates"]} == {"passed"}
 
 
 @needs_hybrid
