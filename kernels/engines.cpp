@@ -11,7 +11,8 @@ namespace {
 
 cudaError_t try_kernels([[maybe_unused]] GpuEngine engine) {
 #if ECC2K_CLMAD
-  if (engine != GpuEngine::kBitsliced) return hybrid::try_kernels();
+  if (engine == GpuEngine::kHybrid) return hybrid::try_kernels();
+  if (engine == GpuEngine::kHybridLean) return lean::try_kernels();
 #endif
   return bitsliced::try_kernels();
 }

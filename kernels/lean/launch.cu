@@ -4,6 +4,11 @@
 
 namespace ecc2k::lean {
 
+cudaError_t try_kernels() {
+  const cudaError_t starts = hybrid::try_kernels();
+  return starts != cudaSuccess ? starts : kernels::try_loading(walk_kernel<kernels::kHybridDegrees[0]>);
+}
+
 kernels::Launch launch_walks(int m, const hybrid::Parameters& parameters, kernels::DeviceSlots slots,
                              kernels::Geometry geometry, std::uint32_t steps, kernels::Watch watch) {
   if (watch.operations != 0) {

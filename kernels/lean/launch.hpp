@@ -10,6 +10,9 @@ struct WarpTile {
   kernels::Quad low[kernels::kWalksPerThread][kernels::kWarpSize];
 };
 
+/// As hybrid::try_kernels, for this kernel and the starts.
+cudaError_t try_kernels();
+
 /// As hybrid::launch_walks.
 kernels::Launch launch_walks(int m, const hybrid::Parameters& parameters, kernels::DeviceSlots slots,
                              kernels::Geometry geometry, std::uint32_t steps, kernels::Watch watch);

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from programs import BIN, NO_GPU, PATIENCE_SECONDS, ROOT, UNCHECKED, VECTORS, emulated_engines
+from programs import BIN, NO_GPU, PATIENCE_SECONDS, ROOT, UNCHECKED, VECTORS, emulated_engines, needs_hybrid
 
 SMALL = UNCHECKED | {"ECC2K_EMULATED_SMS": "1"}
 
@@ -86,3 +86,18 @@ def test_fails_on_wrong_answers_and_on_skipped_tests(emulated_bundle):
         "bitsliced vectors at cutoff 34",
         "bitsliced solve rigged-130",
     ]
+
+
+@needs_hybrid
+def test_fails_a_tuning_in_which_one_engine_crashes(emulated_bundle):
+    shutil.rmtree(emulated_bundle / "bin")
+    program = emulated_bundle / "bin/ecc2k"
+    program.parent.mkdir()
+    faulty = BIN.parent / "tests/bin/ecc2k-faulty"
+    program.write_text(f'#!/bin/sh\ncase $1 in devices | tune) exec "{faulty}" "$@" ;; esac\nexit 1\n')
+    program.chmod(0o755)
+
+    env = SMALL | {"ECC2K_TRIAL_FAULT": "0 crash hybrid"}
+    tune = gpu_check(emulated_bundle / "gpu-check", emulated_bundle, "--quick", env=env)[2]["tune"]
+    assert tune["figures"]["devices"][0]["winner"]
+    assert (tune["status"], tune["output"].splitlines()[-1]) == ("failed", "a candidate cannot run")
