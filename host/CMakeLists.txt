@@ -23,6 +23,7 @@ add_library(ecc2k_host STATIC
   cpu/instruction_set.cpp
   cpu/multiplier.cpp
   cpu/portable.cpp
+  cpu/relief.cpp
   daemon/connection.cpp
   daemon/daemon.cpp
   daemon/ledger.cpp

@@ -20,13 +20,13 @@ constexpr std::size_t kMostGroups = 4;
 
 class CpuSlots final : public fast::Slots {
  public:
-  CpuSlots(const InstructionSet& set, int threads, fast::SlotSetup setup) : setup_(std::move(setup)), name_(set.name) {
+  CpuSlots(const InstructionSet& set, int threads, fast::SlotSetup setup)
+      : setup_(std::move(setup)), routines_(set.routines(setup_.m)), name_(set.name) {
     const std::size_t groups_wanted = (setup_.max_walks - 1) / kGroupSlots + 1;
     const std::size_t crews = std::min<std::size_t>(threads, groups_wanted);
     const std::size_t groups = std::min(kMostGroups, (groups_wanted - 1) / crews + 1);
     crew_slots_ = groups * kGroupSlots;
-    for (std::size_t i = 0; i < crews; ++i)
-      crews_.emplace_back(setup_, set.routines(setup_.m), i * crew_slots_, groups);
+    for (std::size_t i = 0; i < crews; ++i) crews_.emplace_back(setup_, routines_, i * crew_slots_, groups);
   }
 
   std::string description() const override {
@@ -51,8 +51,12 @@ class CpuSlots final : public fast::Slots {
 
   std::vector<fast::SlotState> advance(std::uint32_t launch) override {
     const fast::Operations watched = setup_.recorder != nullptr ? setup_.recorder->watched : 0;
+    Relief relief([&](std::span<Bundle> bundles) {
+      routines_.differences(bundles.data(), bundles.size(), setup_.cutoff, {});
+      routines_.add(bundles.data(), bundles.size(), setup_.a.data(), {});
+    });
     std::vector<fast::SlotState> ended =
-        gather([&](std::size_t crew) { return crews_[crew].advance(launch, watched); });
+        gather([&](std::size_t crew) { return crews_[crew].advance(launch, watched, relief); });
     if (watched != 0) {
       setup_.recorder->tallies.clear();
       for (const Crew& crew : crews_) setup_.recorder->tallies.push_back(crew.tally());
@@ -81,6 +85,7 @@ class CpuSlots final : public fast::Slots {
   }
 
   fast::SlotSetup setup_;
+  Routines routines_;
   std::string_view name_;
   std::size_t crew_slots_;
   std::vector<Crew> crews_;

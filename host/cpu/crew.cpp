@@ -91,15 +91,13 @@ std::vector<fast::SlotState> Crew::read(std::uint32_t stride, std::uint32_t firs
   return states;
 }
 
-std::vector<fast::SlotState> Crew::advance(std::uint32_t launch, fast::Operations watched) {
+std::vector<fast::SlotState> Crew::advance(std::uint32_t launch, fast::Operations watched, Relief& relief) {
   tally_ = {};
-  for (std::uint32_t step = 0; step < launch; ++step) {
-    if (watched != 0) {
+  if (watched == 0) {
+    relief.work(bundles_, launch);
+  } else {
+    for (std::uint32_t step = 0; step < launch; ++step)
       routines_.probed_step(bundles_.data(), bundles_.size(), setup_.cutoff, setup_.a.data(), watched, tally_);
-      continue;
-    }
-    routines_.differences(bundles_.data(), bundles_.size(), setup_.cutoff, {});
-    routines_.add(bundles_.data(), bundles_.size(), setup_.a.data(), {});
   }
   routines_.reduce(bundles_.data(), bundles_.size());
   std::vector<fast::SlotState> ended;

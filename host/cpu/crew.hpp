@@ -5,6 +5,7 @@
 
 #include "common/fast/slots.hpp"
 #include "host/cpu/bundle.hpp"
+#include "host/cpu/relief.hpp"
 
 namespace ecc2k::cpu {
 
@@ -16,7 +17,8 @@ class Crew {
   void start(std::span<const fast::SlotStart> starts);
   void write(const fast::SlotState& state);
   std::vector<fast::SlotState> read(std::uint32_t stride, std::uint32_t first) const;
-  std::vector<fast::SlotState> advance(std::uint32_t launch, fast::Operations watched);
+  /// The steps go through `relief`, unless they are watched.
+  std::vector<fast::SlotState> advance(std::uint32_t launch, fast::Operations watched, Relief& relief);
 
   /// What the probes saw in the last launch.
   const fast::Tally& tally() const { return tally_; }

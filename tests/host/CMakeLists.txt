@@ -2,8 +2,8 @@ add_library(ecc2k_engine_contract OBJECT engine_contract.cpp)
 target_link_libraries(ecc2k_engine_contract PUBLIC ecc2k_host ecc2k_test_support)
 
 ecc2k_add_test(host_tests
-  SOURCES bench_test.cpp cpu_engines_test.cpp faulty_engine_test.cpp multiplier_test.cpp profile_test.cpp seeds_test.cpp
-          state_directory_test.cpp tuning_test.cpp work_pool_test.cpp
+  SOURCES bench_test.cpp cpu_engines_test.cpp faulty_engine_test.cpp multiplier_test.cpp profile_test.cpp relief_test.cpp
+          seeds_test.cpp state_directory_test.cpp tuning_test.cpp work_pool_test.cpp
   LIBRARIES ecc2k_engine_contract ecc2k_cuda_runtime)
 
 add_library(failing_sync MODULE failing_sync.cpp)
