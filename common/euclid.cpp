@@ -104,8 +104,10 @@ Element run_euclid(const Element& a, const Element& f) {
   while (true) {
     for (; rows.u[0] == 0; rows.u_degree -= 64) {
       if (rows.u_degree < 64) return {};
+      // NOLINTBEGIN(modernize-use-ranges): those are C++23's.
       std::shift_left(rows.u.begin(), rows.u.end(), 1);
       std::shift_right(rows.c.begin(), rows.c.end(), 1);
+      // NOLINTEND(modernize-use-ranges)
       rows.u.back() = rows.c.front() = 0;
     }
     const int lowest = std::min(rows.u_degree - std::countl_zero(rows.u[0]), rows.v_degree);

@@ -47,7 +47,7 @@ namespace detail {
 template <class Ops, bool High, std::uint64_t K, int Bits, int Keep, class Limb>
 ECC2K_INLINE Limb add_scaled(Limb sum, Limb a) {
   constexpr std::uint64_t kTerms = High ? K & ~low_mask(65 - Bits) : K & low_mask(Keep);
-  constexpr int kResultBits = std::min(Keep, Bits + static_cast<int>(std::bit_width(kTerms)) - (High ? 65 : 1));
+  constexpr int kResultBits = std::min(Keep, Bits + 64 - std::countl_zero(kTerms) - (High ? 65 : 1));
   if constexpr (kTerms == 0) {
     return sum;
   } else if constexpr (std::popcount(kTerms) > 1 && !Ops::prefers_shifts({std::popcount(kTerms), Bits, kResultBits})) {
