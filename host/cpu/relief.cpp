@@ -10,7 +10,9 @@ constexpr std::uint32_t kFewestSharedSteps = 8;
 
 void Relief::work(std::span<Bundle> bundles, std::uint32_t steps) {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
+    // An exception in the midst of a stint would leave the others waiting for it.
+    offered_.reserve(++threads_);
     ++unfinished_;
   }
   for (std::optional<Stint> stint = Stint{bundles, steps}; stint; stint = next()) {
@@ -24,7 +26,7 @@ void Relief::work(std::span<Bundle> bundles, std::uint32_t steps) {
 void Relief::share(Stint& stint) {
   const std::size_t half = stint.bundles.size() / kGroupBundles / 2 * kGroupBundles;
   if (half == 0 || stint.steps < kFewestSharedSteps) return;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (idle_ == 0) return;
   offered_.push_back({stint.bundles.first(half), stint.steps});
   stint.bundles = stint.bundles.subspan(half);

@@ -38,6 +38,7 @@ class Relief {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Stint> offered_;
+  std::size_t threads_ = 0;
   int unfinished_ = 0;         ///< Stints, offered ones too.
   std::atomic<int> idle_ = 0;  ///< Sleeping threads, less the offers. It changes only under the mutex.
 };
