@@ -19,45 +19,45 @@ struct TunedDevice {
 
   const std::vector<Trial>& trials() const { return outcome.result.trials; }
   bool sound() const { return std::ranges::all_of(trials(), &Trial::passed); }
+  auto passes() const { return std::ranges::count_if(trials(), &Trial::passed); }
   bool is_twin_of(const EngineChoice& choice) const { return outcome.result.hardware == tuning::Hardware::of(choice); }
   std::optional<int> index() const {
     const auto& gpu = candidates.front().gpu();
     return gpu ? std::optional(gpu->device.index) : std::nullopt;
   }
   std::optional<tuning::Candidate> winner() const {
-    if (same_as && !sound()) return std::nullopt;
+    if (same_as && !outcome.file) return std::nullopt;
     const std::optional<EngineChoice> best = outcome.result.best_of(candidates);
     return best ? std::optional(tuning::Candidate::of(*best)) : std::nullopt;
   }
 };
 
-/// A card whose twin has passed is only checked. If it fails, that is its own fault, and must not hold back its kind.
 std::optional<TunedDevice> check_twin(const tuning::Tuner& tuner, const std::vector<EngineChoice>& candidates,
                                       const TunedDevice& twin) {
   log::info("Checking {}, which is like GPU {}", tuning::device_name(candidates.front()), twin.index().value());
   const auto result = tuner.check(candidates);
   if (!result) return std::nullopt;
   TunedDevice device{candidates, {.result = *result}, twin.index()};
-  if (device.sound()) device.outcome = twin.outcome;
+  if (device.sound() && twin.sound() && device.passes() <= twin.passes()) device.outcome = twin.outcome;
   return device;
 }
 
-/// One result is stored for a kind, so saving this one replaces those of `earlier` twins that had failures.
+/// A failure may be one card's own. So the card that passes most speaks for its kind, and its twins are only checked.
 std::optional<TunedDevice> tune_device(tuning::Tuner& tuner, const std::vector<EngineChoice>& candidates,
                                        double seconds, std::span<TunedDevice> earlier) {
   for (const TunedDevice& twin : earlier) {
-    if (twin.is_twin_of(candidates.front()) && twin.candidates.size() == candidates.size() && twin.sound()) {
-      return check_twin(tuner, candidates, twin);
-    }
+    if (!twin.is_twin_of(candidates.front()) || twin.same_as || twin.passes() == 0) continue;
+    auto checked = check_twin(tuner, candidates, twin);
+    if (!checked || checked->passes() <= twin.passes()) return checked;
   }
   const tuning::Hardware hardware = tuning::Hardware::of(candidates.front());
   log::info("Tuning {} ({}) on {} candidates{}", tuning::device_name(candidates.front()), hardware.name,
             candidates.size(), hardware.emulated ? "" : ", for " + format_duration(seconds) + " each");
   const auto outcome = tuner.tune(candidates, seconds);
   if (!outcome) return std::nullopt;
-  const TunedDevice device{candidates, *outcome};
+  TunedDevice device{candidates, *outcome};
   for (TunedDevice& twin : earlier) {
-    if (!outcome->file || !twin.is_twin_of(candidates.front()) || twin.sound()) continue;
+    if (!outcome->file || !twin.is_twin_of(candidates.front())) continue;
     twin.same_as = device.index();
     twin.outcome.file.reset();
   }
@@ -112,7 +112,7 @@ void require_tuned(std::span<const TunedDevice> devices) {
                                                     name(device), wrong->candidate.label()));
   }
   for (const TunedDevice& device : devices) {
-    if (std::ranges::any_of(device.trials(), &Trial::passed)) continue;
+    if (device.passes() > 0) continue;
     throw Error(ExitCode::kNoDevice,
                 std::format("{} can run no candidate: {}", name(device), device.trials().front().problem));
   }

@@ -75,9 +75,12 @@ std::optional<Tuner::Outcome> Tuner::tune(std::span<const EngineChoice> candidat
   const auto trials = try_each(candidates, seconds);
   if (!trials) return std::nullopt;
   Outcome outcome{.result = {.hardware = hardware, .trials = *trials}};
-  // A card that is full, or off the bus, says nothing about its kind.
-  if (std::ranges::all_of(*trials, [](const Trial& trial) { return trial.verdict == Verdict::kCannotRun; })) {
-    outcome.why_unsaved = "no candidate could run";
+  // A card that is broken or full says nothing about its kind. One engine's wrong walks do, while another is left.
+  Result merged = cache().load(hardware, Cache::Complaints::kDropped);
+  merged.merge(*trials);
+  if (std::ranges::none_of(merged.trials, &Trial::passed) ||
+      std::ranges::count(*trials, Verdict::kCannotRun, &Trial::verdict) == std::ssize(*trials)) {
+    outcome.why_unsaved = "no candidate passed";
     return outcome;
   }
   known_.erase(hardware);
@@ -90,10 +93,12 @@ std::optional<Tuner::Outcome> Tuner::tune(std::span<const EngineChoice> candidat
 }
 
 std::optional<Result> Tuner::check(std::span<const EngineChoice> candidates) const {
+  const Hardware hardware = Hardware::of(candidates.front());
+  const Descriptor turn = wait_for_turn(hardware);
   auto trials = try_each(candidates, 0);
   if (!trials) return std::nullopt;
   for (Trial& trial : *trials) trial.iterations_per_second.reset();
-  return Result{.hardware = Hardware::of(candidates.front()), .trials = *trials};
+  return Result{.hardware = hardware, .trials = *trials};
 }
 
 Result& Tuner::known(const Hardware& hardware) {

@@ -202,7 +202,7 @@ def test_a_card_that_runs_nothing_does_not_speak_for_its_twin():
 @pytest.mark.parametrize("faulty", [0, 1])
 def test_a_card_that_walks_wrongly_is_named_and_its_sound_twin_speaks_for_both(faulty):
     env = cards("90,90", f"{faulty} seed hybrid")
-    done = run(FAULTY, "tune", "--engine", "hybrid", env=env, code=4)
+    done = run(FAULTY, "tune", env=env, code=4)
     assert f"GPU {faulty} walks wrongly" in done.stderr
     tables = done.stdout.split("GPU 1:")
     assert f"Not saved: cards of this kind follow GPU {1 - faulty}" in tables[faulty]
