@@ -27,6 +27,8 @@ if(ECC2K_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all>")
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # Relocating the sanitizers' tables would be a third of every start, and the tests start thousands of processes.
+  add_link_options("$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>")
   # Optimising instrumented code takes longer than most of its tests do, so only the arithmetic takes this flag.
   set(ECC2K_KEEP_FAST -O1)
 endif()

@@ -204,7 +204,6 @@ int run_client(int count, char** arguments) {
 }  // namespace
 }  // namespace ecc2k
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in the options above can throw, and then on every run.
 int main(int count, char** arguments) {
   const int code = ecc2k::run_client(count, arguments);
   if (ecc2k::Background::any_left_behind()) std::_Exit(code);

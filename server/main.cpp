@@ -77,5 +77,4 @@ int run(int count, char** arguments) {
 }  // namespace
 }  // namespace ecc2k::server
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in the options above can throw, and then on every run.
 int main(int count, char** arguments) { return ecc2k::server::run(count, arguments); }

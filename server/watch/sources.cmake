@@ -6,6 +6,8 @@ foreach(name chart.js format.js icon.svg index.html page.css page.js view.js)
   string(APPEND page_literals "{\"${name}\", R\"page_file(${text})page_file\"},\n")
 endforeach()
 configure_file(watch/page_files.cpp.in watch/page_files.cpp @ONLY)
+# scripts/lint would read every file of its unit alone.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/watch/page_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_sources(ecc2k_server PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR}/watch/page_files.cpp

@@ -94,7 +94,6 @@ void add_cell(const std::string& table, const std::string& row, const std::strin
 
 }  // namespace ecc2k::bench
 
-// NOLINTNEXTLINE(bugprone-exception-escape): a benchmark that cannot be set up may end the program.
 int main(int count, char** arguments) {
   benchmark::Initialize(&count, arguments);
   if (benchmark::ReportUnrecognizedArguments(count, arguments)) return 2;

@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 VECTORS = ROOT / "tests/vectors"
 RIGGED = VECTORS / "instances/rigged-130.txt"
 BIN = Path(os.environ["ECC2K_BIN"]).resolve()
+SANITIZED = os.environ.get("ECC2K_SANITIZED") == "1"
 
 # Only a test that is failing waits this long.
 PATIENCE_SECONDS = 600

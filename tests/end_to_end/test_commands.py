@@ -78,7 +78,7 @@ def test_solve_finds_the_rigged_logarithm(engine):
     assert rigged.stdout == logarithm_line("rigged-130") + "\n"
 
 
-@pytest.mark.parametrize("instance", ["practice-21", "practice-53"])
+@pytest.mark.parametrize("instance", ["practice-21", pytest.param("practice-53", marks=pytest.mark.slow)])
 def test_solve_uses_the_cpu_without_a_gpu_and_says_so(instance):
     solved = run("ecc2k", "solve", instance, env=NO_GPU)
     assert solved.stdout == logarithm_line(instance) + "\n"

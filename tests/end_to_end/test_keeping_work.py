@@ -22,10 +22,12 @@ from nodes import (
     wait_for_points,
     wait_for_saved_walks,
 )
-from programs import BIN, run
+from programs import BIN, SANITIZED, run
 from running_server import RunningServer, wait_for
 
 OFTEN = (*ON_CPU, "--save-every", "0.1s")
+# Many more than the portable code finishes before a test stops it.
+EXPORTED_SEEDS = 5_000 if SANITIZED else 20_000
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def exported(tmp_path_factory):
     """A server, a lease of its first seeds, and that lease's reports."""
     folder = tmp_path_factory.mktemp("exported")
     with endless_campaign(folder, cutoff=48) as running:
-        yield running, folder / "lease", export_lease(running, folder / "lease", 20_000)
+        yield running, folder / "lease", export_lease(running, folder / "lease", EXPORTED_SEEDS)
 
 
 def files_in(state):
@@ -116,7 +118,9 @@ def test_kills_at_any_moment_lose_no_report_and_an_upload_counts_each_once(expor
     assert not list(state.rglob("*.damaged*"))
 
     carried = shutil.copytree(state / "spool", tmp_path / "carried")
-    assert run("ecc2k", "upload", *server_options(server), carried).stdout.startswith("20000 reports accepted")
+    assert run("ecc2k", "upload", *server_options(server), carried).stdout.startswith(
+        f"{len(expected)} reports accepted"
+    )
     assert run("ecc2k", "upload", *server_options(server), state).stdout.startswith("0 reports accepted")
     assert server.status()["points"] == len(expected)
     assert int(server.status()["iterations"]) == sum(steps for *_, steps in expected)

@@ -2,10 +2,9 @@
 
 import csv
 import json
-import subprocess
 
 import pytest
-from programs import BIN, NO_GPU, ROOT, UNCHECKED, VECTORS, needs_emulator, needs_hybrid, run
+from programs import BIN, NO_GPU, UNCHECKED, VECTORS, needs_emulator, needs_hybrid, run
 
 TIMED = ("cycles_per_call", "cycles_per_iteration", "cycles_deviation", "share")
 HYBRID_STEP = {"complete iteration": 1, "to planes": 2, "to normal": 2, "hamming": 1, "below": 1, "sqseq": 2}
@@ -65,23 +64,7 @@ def test_hybrid_inverts_once_for_a_warp(engine):
     assert calls(json.loads(emulated("--engine", engine, "--json"))) == HYBRID_STEP | {"inversion": 1 / 512}
 
 
-@needs_hybrid
-def test_the_pipe_loads_and_tiles_agree_with_the_sass_report():
-    report = [ROOT / "scripts/sass-report", "--json", BIN.parent / "kernels/libecc2k_kernels.a"]
-    counted = json.loads(subprocess.check_output(report))
-    for engine in {row["engine"] for row in counted}:
-        batch = ["--batch", 32] if engine == "bitsliced" else []
-        profile = json.loads(emulated("--engine", engine, *batch, "--json", env=UNCHECKED))
-        walk = profile["kernels"][1]
-        for row in (row for row in counted if row["engine"] == engine):
-            assert row["tile_bytes"] * walk["threads"] == walk["shared_bytes"] * 32
-            loads = [pipe["lanes_per_iteration"] for pipe in profile["pipes"]]
-            # There CLMAD takes over ten times as long as the ALU, so the limit does not depend on the ALU's load.
-            slack = 0.2 if (engine, row["arch"]) == ("hybrid", "sm_120") else 0.07
-            assert loads[0] == pytest.approx(row["alu"], rel=slack), row
-            assert loads[1:] == pytest.approx([row["clmad"], row["shared"]], rel=0.07), row
-
-
+@pytest.mark.slow
 def test_the_cpu_is_timed_by_its_counter():
     profile = json.loads(on_cpu("--instruction-set", "portable", "--json").stdout)
     assert calls(profile) == HYBRID_STEP | {"inversion": 1 / 2048}

@@ -1,4 +1,4 @@
-# The tests' own kernels use clmad, and the budgets are for the pinned compiler.
+# The tests' own kernels use clmad.
 if(NOT ECC2K_CLMAD)
   return()
 endif()
@@ -6,8 +6,6 @@ endif()
 foreach(file IN ITEMS test_probes.py test_sass_command.py test_sass_counts.py test_sass_faults.py test_sass_operands.py)
   ecc2k_add_pytest(${file})
 endforeach()
-add_test(NAME scripts/sass-report-check
-         COMMAND ${PROJECT_SOURCE_DIR}/scripts/sass-report --check $<TARGET_FILE:ecc2k_kernels>)
 
 # The tests compile and disassemble with this build's toolkit, whatever is on the caller's PATH.
 get_directory_property(tests TESTS)

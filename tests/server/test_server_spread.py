@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from archive.export_file import read_points
 from hand_client import PRACTICE_21, RIGGED_130, RIGGED_K, HandClient, rigged_report
 from own_postgres import as_points, kill_postgres, select, stored_points
@@ -87,6 +88,7 @@ def test_two_more_servers_hold_the_runs_and_one_dies_during_a_seal(tmp_path):
         assert server.wait_until_solved() == RIGGED_K
 
 
+@pytest.mark.slow
 def test_a_restored_copy_leaves_the_runs_of_the_live_campaign_alone(tmp_path):
     first, last = rigged_report(5), rigged_report(0x2A)
     live, copy = RunningServer(tmp_path / "live", *RIGGED_130), RunningServer(tmp_path / "copy")
