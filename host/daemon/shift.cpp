@@ -84,6 +84,8 @@ void Shift::borrow() {
 
 void Shift::keep(const std::vector<Report>& reports) {
   reports_.insert(reports_.end(), reports.begin(), reports.end());
+  // Before their audit, as the iterations are: the status sets one against the other.
+  station_.points += reports.size();
   station_.iterations += runner_.totals().iterations - iterations_;
   iterations_ = runner_.totals().iterations;
 }
@@ -121,7 +123,6 @@ void Shift::end_round(bool with_snapshot) {
       if (!snapshot->walks.belongs_to(campaign_)) throw Error(ExitCode::kCheckFailed, "walks have left the curve");
     }
     station_.outbox->post(station_.origin, round.reports);
-    station_.points += round.reports.size();
     if (!snapshot) return;
     station_.pool->settle(account_, round.loans, std::move(*snapshot));
     station_.snapshots_given = round.number;

@@ -267,11 +267,20 @@ def test_the_status_in_json_sets_points_against_their_expected_yield(server, tmp
         assert client.stop() == 75
     assert {json.loads(line)["level"] for line in client.log().splitlines()} == {"info"}
     assert server.token not in client.log()
-    # Points count once they have passed an audit, so they are a little behind.
-    assert 0.3 < status["points"] / status["expected_points"] < 1.1
+    assert 0.8 < status["points"] / status["expected_points"] < 1.1
     assert (status["server"], status["devices"][0]["state"]) == ("connected", "walking")
     assert status["iterations_per_second"] > 0 <= status["spool"]
     assert status["checkpoint_age_seconds"] > 0
+
+
+@pytest.mark.slow
+def test_the_status_counts_points_that_wait_for_their_audit(tmp_path):
+    """Walks this long are audited only every 5 s, which is after the first status."""
+    options = (*ON_CPU, "--log-format", "json")
+    with endless_campaign(tmp_path, cutoff=36) as server, Client(server, tmp_path / "state", *options) as client:
+        wait_for(lambda: any(status["points"] for status in client.statuses()), "a point")
+        for status in client.statuses():
+            assert abs(status["points"] - status["expected_points"]) < 2 + 3 * status["expected_points"] ** 0.5
 
 
 def test_the_status_is_one_live_line_on_a_terminal(server, tmp_path):
