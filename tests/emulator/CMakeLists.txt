@@ -19,6 +19,8 @@ add_library(ecc2k_emulator_runtime STATIC
   runtime/settings.cpp
   runtime/stream_api.cpp)
 target_include_directories(ecc2k_emulator_runtime SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+# Every emulated access and collective passes through several of these files, which a unity build can then inline.
+target_compile_options(ecc2k_emulator_runtime PRIVATE "$<$<CONFIG:Release>:-O3;--param=max-inline-insns-auto=100>")
 target_link_libraries(ecc2k_emulator_runtime PRIVATE Boost::context Threads::Threads ${CMAKE_DL_LIBS})
 
 # ecc2k_emulate(NAME LIBRARY): a target that a program links instead of LIBRARY, a static library of .cu files, and

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
+#include <boost/unordered_map.hpp>
 #include <vector>
 
 #include "tests/emulator/machine/types.hpp"
@@ -33,7 +33,7 @@ class BankCounter {
 
   static u32 conflicts_of(const Request& request);
 
-  std::unordered_map<u32, Line> lines_;
+  boost::unordered_map<u32, Line> lines_;  // the standard map would divide at every access
   std::vector<Line*> visited_;
   u64 requests_ = 0, conflicts_ = 0;
 };

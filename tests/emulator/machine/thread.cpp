@@ -32,7 +32,7 @@ Thread::Local::Local(Thread& thread, void* data, u64 size) : thread_(thread) {
 Dim3 Thread::block() const { return block_.index(); }
 
 // The local array that holds the address, or else the last region that begins at or below it.
-const Region* Thread::find_region(u64 address) const {
+inline const Region* Thread::find_region(u64 address) const {
   for (const Region& local : locals_) {
     if (local.holds(address, 1)) return &local;
   }
@@ -45,6 +45,19 @@ void* Thread::locate(Space space, Use use, u64 address, u32 size, u32 line) {
     space = Space::shared;
     address -= kSharedWindow;
   }
+  if ((address & (size - 1)) != 0) refuse(space, use, address, size, line);
+  if (space == Space::shared) {
+    if (address + size > launch_.shared_size()) refuse(space, use, address, size, line);
+    return block_.access_shared(rank_, use, address, size, line);
+  }
+  const Region* region = find_region(address);
+  if (region == nullptr || !region->holds(address, size) || !permits(*region, space, use)) {
+    refuse(space, use, address, size, line);
+  }
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr): registers hold host addresses
+}
+
+void Thread::refuse(Space space, Use use, u64 address, u32 size, u32 line) const {
   const auto fault = [&](Fault::Kind kind, const std::string& problem) {
     return Fault(
         kind, rank_, line,
@@ -52,16 +65,12 @@ void* Thread::locate(Space space, Use use, u64 address, u32 size, u32 line) {
   };
   if ((address & (size - 1)) != 0) throw fault(Fault::Kind::alignment, "is misaligned");
   if (space == Space::shared) {
-    if (address + size <= launch_.shared_size()) return block_.access_shared(rank_, use, address, size, line);
     throw fault(Fault::Kind::address, std::format("is out of bounds: the block has {} bytes", launch_.shared_size()));
   }
   const Region* region = find_region(address);
-  if (region == nullptr || !region->holds(address, size) || !permits(*region, space, use)) {
-    // Far beyond a region's end, the address has nothing to do with it.
-    const bool near = region != nullptr && address - region->begin < 2 * region->size + 4096;
-    throw fault(Fault::Kind::address, explain_refusal(near ? region : nullptr, address, size));
-  }
-  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr): registers hold host addresses
+  // Far beyond a region's end, the address has nothing to do with it.
+  const bool near = region != nullptr && address - region->begin < 2 * region->size + 4096;
+  throw fault(Fault::Kind::address, explain_refusal(near ? region : nullptr, address, size));
 }
 
 u32 Thread::barrier(u32 number, bool aligned, bool vote, u32 line) {

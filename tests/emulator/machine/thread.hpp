@@ -56,6 +56,8 @@ class Thread {
 
  private:
   const Region* find_region(u64 address) const;
+  // Throws the Fault for an access that `locate` does not allow. Its strings would slow every access down.
+  [[noreturn, gnu::noinline]] void refuse(Space space, Use use, u64 address, u32 size, u32 line) const;
 
   const Launch& launch_;
   Block& block_;
