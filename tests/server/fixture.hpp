@@ -1,8 +1,10 @@
 #pragma once
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <array>
+#include <format>
 #include <functional>
 #include <thread>
 
@@ -29,6 +31,24 @@ inline void in_parallel(int threads, const std::function<void(int)>& work) {
   std::vector<std::jthread> running;
   running.reserve(threads);
   for (int i = 0; i < threads; ++i) running.emplace_back(work, i);
+}
+
+/// Copies an empty cluster into `data_directory`, to spare an initdb. The first test to come makes it.
+inline std::filesystem::path with_empty_cluster(const std::filesystem::path& data_directory) {
+  namespace fs = std::filesystem;
+  const fs::path original = ECC2K_EMPTY_CLUSTER;
+  if (!fs::exists(original)) {
+    const fs::path draft = std::format("{}.{}", original.string(), ::getpid());
+    fs::create_directory(draft);
+    {
+      const Cluster created(draft);
+    }
+    std::error_code overtaken;
+    fs::rename(draft, original, overtaken);
+    fs::remove_all(draft);
+  }
+  fs::copy(original, data_directory, fs::copy_options::recursive);
+  return data_directory;
 }
 
 /// Gives each test an empty PostgreSQL of its own.
@@ -69,7 +89,7 @@ class DatabaseTest : public testing::Test {
   }
 
   TemporaryDirectory scratch;
-  Cluster cluster{scratch.path()};
+  Cluster cluster{with_empty_cluster(scratch.path())};
   Database database{cluster.connection()};
   std::optional<Store> store;
   ContributorId contributor = 0;
