@@ -2,9 +2,9 @@ find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
-# Compiling the tests at -O2 would take longer than it saves them. The benchmarks keep it.
+# Compiling the tests at -O1 would already take longer than it saves them. The benchmarks keep -O2.
 if(NOT ECC2K_SANITIZE)
-  set(test_options "$<$<CONFIG:Release>:-O1>")
+  set(test_options "$<$<CONFIG:Release>:-Og>")
 endif()
 
 # ecc2k_add_test(NAME SOURCES ... LIBRARIES ... [PREFIX text]): a GoogleTest program in build/tests/bin.
@@ -18,6 +18,7 @@ function(ecc2k_add_test name)
 endfunction()
 
 # ecc2k_add_pytest(FILE [LABELS ...]): a pytest file, which finds the programs through ECC2K_BIN.
+# No sanitized run takes the label `slow`, and the quick one leaves out `long` too.
 function(ecc2k_add_pytest file)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LABELS")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)

@@ -1,5 +1,6 @@
 add_library(ecc2k_engine_contract OBJECT engine_contract.cpp)
 target_link_libraries(ecc2k_engine_contract PUBLIC ecc2k_host ecc2k_test_support)
+target_compile_options(ecc2k_engine_contract PRIVATE ${test_options})
 
 ecc2k_add_test(host_tests
   SOURCES bench_test.cpp cpu_engines_test.cpp faulty_engine_test.cpp multiplier_test.cpp profile_test.cpp relief_test.cpp

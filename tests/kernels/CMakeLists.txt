@@ -20,6 +20,7 @@ ecc2k_emulate(ecc2k_blocks_emulated ecc2k_blocks)
 
 add_library(ecc2k_kernel_tests OBJECT blocks_test.cpp engines_test.cpp)
 target_link_libraries(ecc2k_kernel_tests PUBLIC ecc2k_host GTest::gtest)
+target_compile_options(ecc2k_kernel_tests PRIVATE ${test_options})
 
 ecc2k_add_test(gpu_tests PREFIX gpu/
   LIBRARIES ecc2k_kernel_tests ecc2k_engine_contract ecc2k_blocks ecc2k_cuda_runtime)

@@ -1,2 +1,2 @@
 ecc2k_add_pytest(watch/test_planning.py)
-ecc2k_add_pytest(watch/test_watching.py)
+ecc2k_add_pytest(watch/test_watching.py LABELS long)
