@@ -1,4 +1,4 @@
-ecc2k_add_pytest(test_commands.py)
+ecc2k_add_pytest(test_commands.py LABELS long)
 ecc2k_add_pytest(test_bench.py LABELS long)
 ecc2k_add_pytest(test_campaigns.py LABELS long)
 ecc2k_add_pytest(test_cards.py)

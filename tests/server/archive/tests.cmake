@@ -1,2 +1,2 @@
 target_sources(server_test PRIVATE archive/archive_test.cpp)
-ecc2k_add_pytest(archive/test_archive.py)
+ecc2k_add_pytest(archive/test_archive.py LABELS long)
